@@ -1,0 +1,1 @@
+"""Data in, data out: no sockets, no devices, and time is an argument."""
