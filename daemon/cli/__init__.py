@@ -1,0 +1,27 @@
+"""The `versecue` command. Each module here adds the commands of its `app`.
+
+They import what is heavy inside the command, so that `versecue ctl` starts at once.
+"""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from versecue.engine.problems import Problem
+
+
+def main() -> None:
+    app = typer.Typer(
+        help="Hears the sound desk, finds the Bible verse, and puts it on the church's screens.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(__path__):
+        app.add_typer(importlib.import_module(f"{__name__}.{module.name}").app)
+    try:
+        app()
+    except Problem as problem:
+        sys.exit(str(problem))

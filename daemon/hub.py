@@ -1,0 +1,141 @@
+"""Where the pipeline meets the event loop: commands and words in, state and events out."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterable
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from versecue.engine.commands import Command
+from versecue.engine.events import Event
+from versecue.engine.pipeline import Pipeline
+from versecue.engine.speech.heard import Heard
+from versecue.engine.state import State
+from versecue.integrations.link import Health
+
+EVENT_BACKLOG = 256
+
+
+class Hub:
+    """Use it on the event loop only."""
+
+    def __init__(self, pipeline: Pipeline, clock: Callable[[], float] = time.monotonic) -> None:
+        self.pipeline = pipeline
+        self.healths: dict[str, Health] = {}
+        self.level_db = -100.0
+        self._clock = clock
+        self._began = clock()
+        self._published = pipeline.state
+        self._followers: set[asyncio.Event] = set()
+        self._listeners: dict[asyncio.Event, deque[Event]] = {}
+
+    @property
+    def state(self) -> State:
+        return self.pipeline.state
+
+    def now(self) -> float:
+        return self._clock() - self._began
+
+    def command(self, command: Command) -> None:
+        self.publish(self.pipeline.command(command, self.now()))
+
+    def hear(self, heard: Heard) -> None:
+        self.publish(self.pipeline.hear(replace(heard, t=self.now())))
+
+    def caption(self, text: str) -> None:
+        """A finished sentence from another captioner."""
+        self.hear(Heard(0, tuple(text.split()), pause=True))
+
+    def report(self, name: str, health: Health) -> None:
+        if self.healths.get(name) != health:
+            self.healths[name] = health
+            self._wake(self._followers)
+
+    def publish(self, events: list[Event]) -> None:
+        if events:
+            for backlog in self._listeners.values():
+                backlog.extend(events)
+            self._wake(self._listeners)
+        if self.state != self._published:
+            self._published = self.state
+            self._wake(self._followers)
+
+    async def follow(self) -> AsyncIterator[State]:
+        """The state now, then the newest after each change of state or health."""
+        changed = asyncio.Event()
+        self._followers.add(changed)
+        try:
+            while True:
+                changed.clear()
+                yield self.state
+                await changed.wait()
+        finally:
+            self._followers.discard(changed)
+
+    async def events(self) -> AsyncIterator[Event]:
+        """Events from now on. A reader that falls behind loses the oldest."""
+        arrived = asyncio.Event()
+        backlog = self._listeners[arrived] = deque(maxlen=EVENT_BACKLOG)
+        try:
+            while True:
+                await arrived.wait()
+                arrived.clear()
+                while backlog:
+                    yield backlog.popleft()
+        finally:
+            del self._listeners[arrived]
+
+    def status(self) -> dict[str, Any]:
+        state = self.state
+        return {
+            "on_air": state.on_air,
+            "active_theme": state.theme,
+            "live_verse": state.live.ref.label if state.live else None,
+            "queue_length": len(state.playlist),  # Rhema's queue is our playlist
+            "confidence_threshold": state.threshold,
+            "live_ref": str(state.live.ref) if state.live else None,
+            "preview_ref": str(state.preview.ref) if state.preview else None,
+            "mode": state.mode,
+            "hold": state.hold,
+            "listening": state.listening,
+            "translation": state.translation,
+            "opacity": state.opacity,
+            "restraints": list(state.restraints),
+            "queue": [str(suggestion.ref) for suggestion in state.queue],
+            "playlist": [str(passage) for passage in state.playlist],
+            "integrations": {name: asdict(health) for name, health in self.healths.items()},
+        }
+
+    @staticmethod
+    def _wake(waiters: Iterable[asyncio.Event]) -> None:
+        for waiter in waiters:
+            waiter.set()
+
+
+@dataclass(frozen=True)
+class HubLink:
+    """One named part's view of the hub."""
+
+    hub: Hub
+    name: str
+
+    @property
+    def state(self) -> State:
+        return self.hub.state
+
+    @property
+    def healths(self) -> dict[str, Health]:
+        return self.hub.healths
+
+    def follow(self) -> AsyncIterator[State]:
+        return self.hub.follow()
+
+    def command(self, command: Command) -> None:
+        self.hub.command(command)
+
+    def report(self, health: Health) -> None:
+        self.hub.report(self.name, health)
+
+    def restrain(self, reason: str | None) -> None:
+        self.hub.publish(self.hub.pipeline.restrain(self.name, reason, self.hub.now()))

@@ -1,0 +1,1 @@
+"""Settled words to ranked verses."""
