@@ -17,13 +17,36 @@ from versecue.integrations.link import Health
 EVENT_BACKLOG = 256
 
 
+def steady_clock() -> float:
+    """Seconds that never jump, yet go on while the computer sleeps."""
+    return time.clock_gettime(getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC))
+
+
+class Witness:
+    """Is told of everything as it happens, and misses nothing. It must be quick."""
+
+    def heard(self, heard: Heard, delay_s: float | None, detecting_s: float) -> None: ...
+
+    def commanded(self, command: Command) -> None: ...
+
+    def published(self, events: list[Event]) -> None:
+        """There are events, or the state has changed."""
+
+    def reported(self, name: str, health: Health) -> None: ...
+
+    def acknowledging(self) -> None:
+        """Somebody is about to be told that a command was carried out."""
+
+
 class Hub:
     """Use it on the event loop only."""
 
-    def __init__(self, pipeline: Pipeline, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, pipeline: Pipeline, clock: Callable[[], float] = steady_clock) -> None:
         self.pipeline = pipeline
         self.healths: dict[str, Health] = {}
         self.level_db = -100.0
+        self.backlog_s = 0.0  # audio that waits for speech recognition
+        self.witnesses: list[Witness] = []
         self._clock = clock
         self._began = clock()
         self._published = pipeline.state
@@ -38,10 +61,23 @@ class Hub:
         return self._clock() - self._began
 
     def command(self, command: Command) -> None:
-        self.publish(self.pipeline.command(command, self.now()))
+        """For surfaces that reply: when this returns, the effect would survive a crash."""
+        self.press(command)
+        for witness in self.witnesses:
+            witness.acknowledging()
 
-    def hear(self, heard: Heard) -> None:
-        self.publish(self.pipeline.hear(replace(heard, t=self.now())))
+    def press(self, command: Command) -> None:
+        """For surfaces that do not reply, and may send thousands a second."""
+        self.publish(self.pipeline.command(command, self.now()))
+        for witness in self.witnesses:
+            witness.commanded(command)
+
+    def hear(self, heard: Heard, delay_s: float | None = None) -> None:
+        """`delay_s` is the time from the capture of the sound to now."""
+        began = self.now()
+        self.publish(self.pipeline.hear(replace(heard, t=began)))
+        for witness in self.witnesses:
+            witness.heard(heard, delay_s, self.now() - began)
 
     def caption(self, text: str) -> None:
         """A finished sentence from another captioner."""
@@ -51,15 +87,25 @@ class Hub:
         if self.healths.get(name) != health:
             self.healths[name] = health
             self._wake(self._followers)
+            for witness in self.witnesses:
+                witness.reported(name, health)
+
+    def forget(self, name: str) -> None:
+        """A part has been switched off."""
+        self.healths.pop(name, None)
+        self._wake(self._followers)
 
     def publish(self, events: list[Event]) -> None:
         if events:
             for backlog in self._listeners.values():
                 backlog.extend(events)
             self._wake(self._listeners)
-        if self.state != self._published:
+        if changed := self.state != self._published:
             self._published = self.state
             self._wake(self._followers)
+        if events or changed:
+            for witness in self.witnesses:
+                witness.published(events)
 
     async def follow(self) -> AsyncIterator[State]:
         """The state now, then the newest after each change of state or health."""
@@ -132,7 +178,7 @@ class HubLink:
         return self.hub.follow()
 
     def command(self, command: Command) -> None:
-        self.hub.command(command)
+        self.hub.press(command)
 
     def report(self, health: Health) -> None:
         self.hub.report(self.name, health)
