@@ -1,0 +1,96 @@
+"""What a transcript holds besides speech: styling, speakers' names, sounds, and marks of singing."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+Word = tuple[str, bool]  # and whether it is sung
+
+SUNG_LINE_WORDS = 16  # how far a mark of singing reaches in untimed text
+SUNG_STANZA_WORDS = 60  # and how far, when a second note closes it
+
+_STYLING = re.compile(r"</?[A-Za-z][^<>]{0,200}>|<\d[\d:.]{4,12}>|\{\\[^{}]{0,200}\}|[\u200b-\u200f\ufeff]")
+_BREAK = re.compile(r"<br ?/?>|\\N", re.IGNORECASE)
+_TURN = re.compile(
+    r">>+|^[ \t]*[-–—][ \t]|[\[(]\d+(?::\d\d){2}[.,\d]*[\])]|\[\d+:\d\d[.,\d]*\]", re.MULTILINE
+)
+_ROLE = r"speaker|pastor|preacher|reader|rev(?:erend)?\.?|minister|priest|leader|congregation|narrator"
+_NAME = r"[A-Z][\w.'’-]{0,20}"
+_ROLE_TAG = re.compile(
+    rf"^[ \t]*(?:(?i:{_ROLE})(?:[ _]?\d+|(?: {_NAME}){{0,3}})[ \t]*:|\[(?i:speaker)[^\]]{{0,20}}\]:?)",
+    re.MULTILINE,
+)
+# "Romans: chapter 8" and "John 3: 16" are speech.
+_NAME_TAG = re.compile(
+    rf"^[ \t]*[\[(]?{_NAME}(?: {_NAME}){{0,2}}[\])]?[ \t]*:(?!\S)(?! +(?i:chapter))", re.MULTILINE
+)
+_SOUNDS = "music|sing|sung|song|laugh|applau|clap|cough|cheer|inaudible|silence|pause|sigh|noise|chuckl"
+_MARK = re.compile(
+    rf"""( [♩♪♫♬🎵🎶]+
+    | \[ \s* [^\W\d]+ (?: [\s,'-]+ [^\W\d]+ ){{0,3}} \s* \] :?
+    | [(*] \s* (?: \w+\s+ ){{0,2}} (?:{_SOUNDS}) (?:s|es|e|ing|ping|ter|se|al)? (?: \s+\w+ ){{0,2}} \s* [)*]
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NOTE = re.compile("[♩♪♫♬🎵🎶]")
+_SINGING = re.compile(r"\b(?:sing(?:s|ing)?|sung|song)\b", re.IGNORECASE)
+_MUSIC = re.compile(r"\bmusic", re.IGNORECASE)
+
+
+def without_markup(text: str) -> str:
+    return _TURN.sub(" ", html.unescape(_STYLING.sub("", _BREAK.sub("\n", text))))
+
+
+def without_speakers(texts: Sequence[str]) -> Iterator[str]:
+    """A bare name is taken for a speaker ("Mark: 3 things…") only in a transcript that tags its speakers."""
+    tagged = [bool(_ROLE_TAG.match(text) or _NAME_TAG.match(text)) for text in texts]
+    has_speakers = any(tagged[:1]) or sum(tagged) * 5 > len(tagged)
+    for text in texts:
+        untagged, found = _ROLE_TAG.subn("", text)
+        yield _NAME_TAG.sub("", text) if has_speakers and not found else untagged
+
+
+def cue_words(text: str) -> list[Word]:
+    """A mark covers its whole cue, except [Music] amid the words, which captioners put in any pause."""
+    parts = _MARK.split(text)
+    marks, opens_with_mark = parts[1::2], not parts[0].strip()
+    sung = any(_NOTE.match(mark) or _SINGING.search(mark) for mark in marks)
+    sung = sung or (opens_with_mark and any(map(_MUSIC.search, marks[:1])))
+    return [(word, sung) for part in parts[::2] for word in part.split()]
+
+
+def running_words(text: str) -> Iterator[Word]:
+    """Untimed text has no cues, so a mark's reach is counted in words."""
+    in_notes = False  # after an opening note
+    lead = 0  # how many words the last mark covers if no other closes it
+    in_song = True  # the words before the last mark were sung, or there were none
+    between_marks = False
+    for stretch, closing in _stretches(text):
+        reach = SUNG_STANZA_WORDS if in_notes else SUNG_LINE_WORDS
+        count = sum(1 for _ in _words(stretch))
+        closed = between_marks and bool(closing) and count <= reach
+        for place, word in enumerate(_words(stretch)):
+            yield word, closed or place < lead
+        in_song = closed or (in_song and not count)
+        if _NOTE.match(closing):
+            in_notes = not (in_notes and closed)
+            lead = SUNG_LINE_WORDS if in_notes else 0
+        else:
+            lead = SUNG_LINE_WORDS if in_song or _SINGING.search(closing) else 0
+        between_marks = True
+
+
+def _stretches(text: str) -> Iterator[tuple[str, str]]:
+    """The text up to each mark of music, with that mark; other sounds are dropped."""
+    parts = _MARK.split(text)
+    pending = []
+    for part, mark in zip(parts[::2], chain(parts[1::2], [""]), strict=True):
+        pending.append(part)
+        if not mark or _NOTE.match(mark) or _SINGING.search(mark) or _MUSIC.search(mark):
+            yield " ".join(pending), mark
+            pending = []
+
+
+def _words(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(r"\S+", text))
