@@ -1,0 +1,135 @@
+"""The local socket: JSON-RPC 2.0, one message a line, for the user who runs the daemon."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from pydantic import Field, field_validator
+
+from versecue.daemon import jsonrpc
+from versecue.daemon.home_lock import claim_home
+from versecue.daemon.hub import Hub
+from versecue.daemon.memories import BUILT_IN, Memories
+from versecue.daemon.places import Places
+from versecue.daemon.socket_client import connected, short_address
+from versecue.daemon.socket_lines import Conversations
+from versecue.engine.commands import parse_command
+from versecue.engine.problems import Problem, Unavailable
+from versecue.engine.section import Section
+from versecue.engine.terra import DEFAULT_TOP, Rule
+from versecue.integrations.link import Health
+
+__all__ = ["TerraSettings", "claim_home", "serve"]
+
+HEALTH = "socket"
+MAX_TOP = 1000
+
+
+class TerraSettings(Section):
+    memories: dict[str, str] = Field(
+        default_factory=dict,
+        description='More memories for the local socket, as name = "file", relative to the settings file',
+    )
+
+    @field_validator("memories")
+    @classmethod
+    def _usable(cls, memories: dict[str, str]) -> dict[str, str]:
+        if BUILT_IN in memories:
+            raise ValueError(f"{BUILT_IN} is the name of the built-in memory")
+        if any("\0" in file for file in memories.values()):
+            raise ValueError("a file name cannot hold a NUL")
+        return memories
+
+    def files(self, places: Places) -> dict[str, Path]:
+        return {name: places.config / os.path.expanduser(file) for name, file in self.memories.items()}
+
+
+class CommandParams(jsonrpc.Params):
+    command: str
+    value: object = None
+
+
+class QueryParams(jsonrpc.Params):
+    query: str
+    memory: str = BUILT_IN
+    rule: Rule = "simple"
+    top: int = Field(DEFAULT_TOP, ge=1, le=MAX_TOP)
+
+
+async def serve(settings: TerraSettings, hub: Hub, socket_path: Path) -> None:
+    """One attempt. It answers at once, while the user's memories load."""
+    service = _Service(hub, Memories(settings.files(Places.find())))
+    with _listening(socket_path) as listener:
+        service.report()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(service.load(list(settings.memories)))
+            await Conversations(service.methods).accept(listener, tasks)
+
+
+@contextmanager
+def _listening(path: Path) -> Iterator[socket.socket]:
+    with suppress(OSError), connected(path):
+        raise Unavailable(f"Another VerseCue answers at {path}.", "Stop it, or use another VERSECUE_HOME.")
+    with ExitStack() as stack:
+        listener = stack.enter_context(socket.socket(socket.AF_UNIX))
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.unlink(missing_ok=True)  # left by a crash
+            with short_address(path) as address:
+                listener.bind(address)
+            stack.callback(_remove, path)
+            path.chmod(0o600)  # nobody can connect before `listen`
+            listener.listen(socket.SOMAXCONN)
+        except OSError as error:
+            raise Unavailable(
+                f"Cannot make the socket {path}: {error.strerror}. Only `ctl` and `status` need it.",
+                "Check that the folder can be written to.",
+            ) from error
+        listener.setblocking(False)
+        yield listener
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
+
+
+class _Service:
+    def __init__(self, hub: Hub, memories: Memories) -> None:
+        self._hub = hub
+        self._memories = memories
+        self.methods: jsonrpc.Methods = {
+            "status": jsonrpc.Method(jsonrpc.Params, self._status),
+            "command": jsonrpc.Method(CommandParams, self._command),
+            "terra.query": jsonrpc.Method(QueryParams, self._query),
+            "terra.memories": jsonrpc.Method(jsonrpc.Params, self._list_memories),
+        }
+
+    def report(self) -> None:
+        fault = next(iter(self._memories.faults.values()), None)
+        self._hub.report(HEALTH, Health("warning", fault.cause, fault.cure) if fault else Health("ready"))
+
+    async def load(self, names: list[str]) -> None:
+        for name in names:
+            with suppress(Problem):
+                await self._memories.get(name)
+            self.report()
+
+    async def _status(self, _: jsonrpc.Params) -> object:
+        return self._hub.status()
+
+    async def _command(self, params: CommandParams) -> object:
+        self._hub.command(parse_command(params.command, params.value))
+        return self._hub.status()
+
+    async def _query(self, params: QueryParams) -> object:
+        try:
+            return await self._memories.query(params.memory, params.query, params.rule, params.top)
+        finally:
+            self.report()
+
+    async def _list_memories(self, _: jsonrpc.Params) -> object:
+        return {"memories": self._memories.listing()}
