@@ -119,6 +119,12 @@ class Hub:
         finally:
             self._followers.discard(changed)
 
+    async def started(self, *names: str) -> None:
+        """Returns once each of these parts is ready, off or faulty."""
+        async for _ in self.follow():
+            if all(name in self.healths and self.healths[name].state != "starting" for name in names):
+                return
+
     async def events(self) -> AsyncIterator[Event]:
         """Events from now on. A reader that falls behind loses the oldest."""
         arrived = asyncio.Event()

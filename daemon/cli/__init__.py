@@ -6,6 +6,7 @@ They import what is heavy inside the command, so that `versecue ctl` starts at o
 import importlib
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
@@ -19,9 +20,26 @@ def main() -> None:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
+    app.callback()(_options)
     for module in pkgutil.iter_modules(__path__):
         app.add_typer(importlib.import_module(f"{__name__}.{module.name}").app)
     try:
         app()
     except Problem as problem:
         sys.exit(str(problem))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"versecue {version('versecue')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass

@@ -1,0 +1,110 @@
+"""The daemon from start to stop: everything is wired here, and stopped in reverse."""
+
+import asyncio
+import logging
+import os
+import signal
+import threading
+from contextlib import suppress
+from datetime import datetime
+
+from versecue.daemon import bibles
+from versecue.daemon.hub import Hub
+from versecue.daemon.journal.recorder import Recorder
+from versecue.daemon.logs import Narrator
+from versecue.daemon.metrics import Metrics
+from versecue.daemon.notify import Notifier
+from versecue.daemon.parts import Plan, Source
+from versecue.daemon.places import Places
+from versecue.daemon.pulse import Week, keep_time
+from versecue.daemon.settings import Settings
+from versecue.daemon.settings_reload import SettingsFile
+from versecue.daemon.supervise import Part, Supervisor
+from versecue.daemon.web.links import local_links
+from versecue.engine.bible.library import Library
+from versecue.engine.pipeline import Pipeline
+from versecue.integrations.link import Health
+
+log = logging.getLogger(__name__)
+
+CONCORDANCE_PATIENCE_S = 5.0  # ample to load one; to build one takes longer, and the buttons cannot wait
+SURFACES_PATIENCE_S = 5.0
+STOP_DEADLINE_S = 2.5
+
+
+class Daemon:
+    def __init__(self, places: Places, source: Source) -> None:
+        """Raises `Problem` if there are no settings to run with."""
+        self._file = SettingsFile(places)
+        self._notifier = Notifier()
+        settings = self._file.settings
+        library = Library.load(places.cache, places.bibles)
+        self.hub = hub = Hub(Pipeline(library, settings.detection, settings.display))
+        self._week = Week(hub)
+        metrics = Metrics(hub)
+        self._recorder = Recorder(hub, places.journal, settings)
+        self._supervisor = Supervisor(hub)
+        self._plan = Plan(hub, places, source, metrics.render)
+        self._recorder.start()
+        hub.witnesses += [self._week, metrics, Narrator()]
+
+    async def run(self) -> None:
+        """Until SIGTERM or SIGINT."""
+        loop = asyncio.get_running_loop()
+        serving = asyncio.create_task(self._serve())
+        for number in (signal.SIGTERM, signal.SIGINT):
+            loop.add_signal_handler(number, serving.cancel)
+        loop.add_signal_handler(signal.SIGHUP, self._file.request_reload)
+        try:
+            with suppress(asyncio.CancelledError):
+                await serving
+        finally:
+            self._notifier.stopping()
+            _end_process_after(STOP_DEADLINE_S)
+            await self._supervisor.apply({})
+            self._recorder.stop()
+            log.info("Stopped.")
+
+    async def _serve(self) -> None:
+        settings = self._file.settings
+        self.hub.report("settings", self._file.health)
+        await self._supervisor.apply(self._plan.slow_starters(settings))
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.hub.started(bibles.HEALTH), CONCORDANCE_PATIENCE_S)
+        await self._run_parts(settings)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.hub.started("socket", "http"), SURFACES_PATIENCE_S)
+        self._notifier.ready()
+        if self.hub.healths["http"].state == "ready" and (links := local_links(settings.http)):
+            log.info("The operator's page is %s and the overlay is %s", links["operator"], links["overlay"])
+        async for settings in self._file.reloads():
+            hub = self.hub
+            hub.report("settings", self._file.health)
+            hub.publish(hub.pipeline.configure(settings.detection, settings.display, hub.now()))
+            self._recorder.configure(settings)
+            await self._run_parts(settings)
+
+    async def _run_parts(self, settings: Settings) -> None:
+        own = {"pipeline": Part(self._keep_time), "settings": Part(self._watch_settings)}
+        await self._supervisor.apply(own | self._plan.everything(settings))
+
+    async def _watch_settings(self) -> None:
+        self.hub.report("settings", self._file.health)
+        await self._file.watch()
+
+    async def _keep_time(self) -> None:
+        await keep_time(self.hub, self._after_tick)
+
+    def _after_tick(self) -> None:
+        """Reached only while the loop turns and the pipeline answers, which is what the watchdog is for."""
+        self.hub.report("pipeline", Health("ready"))
+        self._week.tick(self._file.settings.schedule, datetime.now())
+        self._recorder.tick()
+        self._notifier.alive(self.hub.now(), self.hub.healths)
+
+
+def _end_process_after(seconds: float) -> None:
+    """A hung driver or disk may hold a thread that Python would wait for."""
+    timer = threading.Timer(seconds, os._exit, [0])
+    timer.daemon = True
+    timer.start()

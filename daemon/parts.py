@@ -1,0 +1,63 @@
+"""Which parts run, given the settings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from versecue.daemon import bibles, listening, local_socket, meaning, notes, registry
+from versecue.daemon.hub import Hub, HubLink
+from versecue.daemon.places import Places
+from versecue.daemon.settings import Settings
+from versecue.daemon.supervise import Part
+from versecue.daemon.web import server
+from versecue.integrations.link import Health
+
+# What `--input` chose: a file, a device's name, or nothing at all. An empty name is the settings' device.
+Source = Path | str | None
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Each part is named after the health that it reports."""
+
+    hub: Hub
+    places: Places
+    source: Source
+    metrics: Callable[[], bytes]
+
+    def slow_starters(self, settings: Settings) -> dict[str, Part]:
+        return {
+            "audio": self._listening(settings),
+            bibles.HEALTH: Part(partial(bibles.keep_current, self.hub, self.places)),
+        }
+
+    def everything(self, settings: Settings) -> dict[str, Part]:
+        hub, places = self.hub, self.places
+        integrations = {
+            name: Part(partial(registry.load(name).run, config, HubLink(hub, name)), config)
+            for name, config in settings.integrations.items()
+        }
+        return {
+            **self.slow_starters(settings),
+            **integrations,
+            "socket": Part(partial(local_socket.serve, settings.terra, hub, places.socket), settings.terra),
+            "http": Part(partial(server.serve, settings.http, hub, places, self.metrics), settings.http),
+            "notes": Part(partial(notes.run, settings.notes, hub, places.notes), settings.notes, finite=True),
+            "semantic": Part(
+                partial(meaning.run, settings.semantic, hub, places.cache), settings.semantic, finite=True
+            ),
+        }
+
+    def _listening(self, settings: Settings) -> Part:
+        if self.source is None:
+            return Part(self._stay_deaf, finite=True)
+        audio = settings.audio
+        if isinstance(self.source, str) and self.source:
+            audio = audio.model_copy(update={"device": self.source})
+        file = self.source if isinstance(self.source, Path) else None
+        attempt = partial(listening.listen, file, audio, settings.speech, self.places.cache, self.hub)
+        return Part(attempt, (audio, settings.speech), finite=file is not None)
+
+    async def _stay_deaf(self) -> None:
+        self.hub.report("audio", Health("off", "Started with --input none."))

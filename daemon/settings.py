@@ -1,0 +1,102 @@
+"""config.toml, checked."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import Field, ValidationError
+
+from versecue.daemon import registry
+from versecue.daemon.journal.settings import JournalSettings
+from versecue.daemon.local_socket import TerraSettings
+from versecue.daemon.notes import NotesSettings
+from versecue.daemon.schedule import ScheduleSettings
+from versecue.daemon.settings_errors import Fault, explain, explain_syntax, faults_of
+from versecue.daemon.settings_fields import anchored
+from versecue.daemon.web.settings import HttpSettings
+from versecue.engine.meaning.settings import SemanticSettings
+from versecue.engine.problems import Problem
+from versecue.engine.section import Section
+from versecue.engine.settings import DetectionSettings, DisplaySettings
+from versecue.engine.speech.settings import SpeechSettings
+from versecue.engine.textfile import read_text
+from versecue.integrations import audio as audio_input
+
+FORMAT = 1
+LIMIT_MB = 1
+
+S = TypeVar("S", bound=Section)
+
+
+class Sections(Section):
+    """The tables that always apply, in the order of the manual."""
+
+    audio: audio_input.Config = Field(audio_input.Config(), description="Where the sound comes from")
+    speech: SpeechSettings = Field(SpeechSettings(), description="Speech recognition")
+    detection: DetectionSettings = Field(DetectionSettings(), description="What puts a verse on the screen")
+    semantic: SemanticSettings = Field(SemanticSettings(), description="Finding paraphrases")
+    display: DisplaySettings = Field(DisplaySettings(), description="What the screens show")
+    notes: NotesSettings = Field(NotesSettings(), description="Sermon notes")
+    schedule: ScheduleSettings = Field(ScheduleSettings(), description="When services begin and end")
+    journal: JournalSettings = Field(JournalSettings(), description="The record of what was shown")
+    http: HttpSettings = Field(HttpSettings(), description="The pages and the HTTP API")
+    terra: TerraSettings = Field(TerraSettings(), description="Similarity queries on the local socket")
+
+
+class Settings(Sections):
+    integrations: Mapping[str, Section]  # those that are switched on
+
+
+def load_settings(path: Path) -> Settings:
+    """The defaults if there is no such file."""
+    return parse_settings(read_settings(path), path)
+
+
+def read_settings(path: Path) -> str:
+    try:
+        return read_text(path, LIMIT_MB)
+    except Problem as problem:
+        if isinstance(problem.__cause__, FileNotFoundError):
+            return ""
+        raise
+
+
+def parse_settings(text: str, path: Path) -> Settings:
+    tables = _tables(text, path)
+    faults: list[Fault] = []
+
+    def checked(model: type[S], values: object, *key: str) -> S | None:
+        try:
+            return anchored(model.model_validate(values), path.parent)
+        except ValidationError as error:
+            faults.extend(faults_of(error, model, values, key))
+            return None
+
+    integrations = {}
+    for name in registry.NAMES:
+        table = tables.pop(name, {} if name in registry.ON_BY_DEFAULT else None)
+        enabled = table.pop("enabled", True) if isinstance(table, dict) else table is not None
+        if not isinstance(enabled, bool):
+            faults.append(Fault(f"{name}.enabled should be true or false.", "Write it without quotes."))
+        elif enabled and (config := checked(registry.load(name).Config, table, name)):
+            integrations[name] = config
+    sections = checked(Sections, tables)
+    if faults or sections is None:
+        raise explain(faults, path)
+    return Settings(**dict(sections), integrations=integrations)
+
+
+def _tables(text: str, path: Path) -> dict[str, Any]:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise explain_syntax(error, text, path) from None
+    except (RecursionError, ValueError):
+        raise Problem(f"{path}: a value is too long or too deeply nested.", "Simplify it.") from None
+    if tables.pop("version", FORMAT) != FORMAT:
+        raise Problem(
+            f"{path}: version is not {FORMAT}, the only settings format that this VerseCue reads.",
+            f"Upgrade VerseCue, or set version = {FORMAT}.",
+        )
+    return tables
