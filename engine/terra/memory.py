@@ -9,7 +9,7 @@ import numpy as np
 from versecue.engine.terra import terramin
 from versecue.engine.terra.errors import TerraError
 from versecue.engine.terra.names import select
-from versecue.engine.terra.ranking import RULES, WINNER, Match, Rule, Scores, best_first
+from versecue.engine.terra.ranking import ROWS, RULES, Match, Rule, Scores, best_first
 from versecue.engine.terra.shard import Probe, Shard
 
 MAX_QUERY_CHARS = 1000
@@ -48,10 +48,9 @@ class Memory:
         _check(text, rule, top)
         probe = Probe.of(text)
         texts: list[str] = []
-        scores = np.empty((7, 0))
+        scores = np.empty((ROWS, 0))
         for shard in self._shards:
-            floor = scores[WINNER, -1] if len(texts) == top else 0.0
-            more_texts, more_scores = shard.best(probe, rule, top, floor)
+            more_texts, more_scores = shard.best(probe, rule, top, scores)
             if not texts:
                 texts, scores = more_texts, more_scores
             elif more_texts:

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 Rule = Literal["simple", "extended"]
 RULES: tuple[Rule, ...] = get_args(Rule)
 METRICS = ("bytes_pct", "sha256_pct", "base64_pct", "lev_pct", "tri_pct", "poly2_pct")
-BYTES, SHA256, BASE64, LEV, TRI, POLY2, WINNER = range(7)
+ROWS = len(METRICS) + 1
+BYTES, SHA256, BASE64, LEV, TRI, POLY2, WINNER = range(ROWS)
 
 Scores = NDArray[np.float64]  # a row for each metric and one for the winner; a column for each text
 
@@ -36,10 +37,6 @@ def winners(scores: Scores, rule: Rule) -> NDArray[np.float64]:
     return np.divide(total, 6)
 
 
-def nth_highest(values: NDArray[np.float64], place: int) -> float:
-    return float(np.partition(values, -place)[-place])
-
-
 def best_first(scores: Scores, top: int) -> NDArray[np.intp]:
     """The best `top` columns, in order. Of two with the same scores, the earlier comes first."""
     blend = 0.3 * scores[BYTES] + 0.3 * scores[SHA256] + 0.4 * scores[BASE64]
@@ -53,7 +50,7 @@ def best_first(scores: Scores, top: int) -> NDArray[np.intp]:
         if len(undecided) <= places:
             break
         values = key[undecided]
-        boundary = nth_highest(values, places)
+        boundary = np.partition(values, -places)[-places]
         certain = np.append(certain, undecided[values > boundary])
         undecided = undecided[values == boundary]
     chosen = np.append(certain, undecided)[:top]

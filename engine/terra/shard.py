@@ -6,22 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
 
 from versecue.engine.terra.bits import agreement, bit_columns
+from versecue.engine.terra.edits import Edits
 from versecue.engine.terra.forms import canonical, without_punctuation
 from versecue.engine.terra.ranking import (
     BASE64,
     BYTES,
     LEV,
     POLY2,
+    ROWS,
     TRI,
     WINNER,
     Rule,
     Scores,
     best_first,
-    nth_highest,
     winners,
 )
 from versecue.engine.terra.trigrams import Trigrams, count_grams
@@ -50,37 +49,38 @@ class Shard:
         forms = [canonical(text) for text in self._texts]
         plains = [without_punctuation(form) for form in forms]
         self._bits = bit_columns(forms)
+        self._edits = Edits(plains)
         self._trigrams = Trigrams(plains)
-        self._plains = np.array(plains, object)
-        self._lengths = np.array([len(plain) for plain in plains])
 
-    def best(self, probe: Probe, rule: Rule, top: int, floor: float) -> tuple[list[str], Scores]:
-        """The best `top` texts and their scores, leaving out any that cannot reach `floor`."""
-        scores = np.empty((7, len(self._texts)))
+    def best(self, probe: Probe, rule: Rule, top: int, rivals: Scores) -> tuple[list[str], Scores]:
+        """The best `top` texts and their scores, bar any that cannot beat the best so far, `rivals`."""
+        scores = np.empty((ROWS, len(self._texts)))
         scores[BYTES : BASE64 + 1] = agreement(self._bits, probe.bits)
         scores[TRI], scores[POLY2] = self._trigrams.similarity(probe.grams)
-        # Edit distance is the costly metric, and is at least the difference in length. Rounding keeps
-        # order, so these winners are ceilings: an entry whose ceiling is under the floor cannot place.
-        scores[LEV] = self._lev_pct(probe, self._lengths, abs(self._lengths - len(probe.plain)))
-        ceilings = winners(scores, rule)
-        sample = max(top, SAMPLE)
-        if not floor and len(ceilings) > sample:
-            likeliest = np.argpartition(ceilings, -sample)[-sample:]
-            floor = nth_highest(self._exact(probe, rule, scores, likeliest)[WINNER], top)
-        contenders = np.flatnonzero(ceilings >= floor)
+        contenders = self._contenders(probe, rule, top, rivals, scores)
         exact = self._exact(probe, rule, scores, contenders)
         order = best_first(exact, top)
         return [self._texts[entry] for entry in contenders[order]], exact[:, order]
 
+    def _contenders(
+        self, probe: Probe, rule: Rule, top: int, rivals: Scores, scores: Scores
+    ) -> NDArray[np.intp]:
+        """The entries that are worth an edit distance, which is the costly metric."""
+        sample = max(top, SAMPLE)
+        if len(self._texts) <= sample:
+            return np.arange(len(self._texts))
+        # Rounding keeps order, so a ceiling on one metric gives a ceiling on the winner.
+        scores[LEV] = self._edits.ceilings(probe.plain)
+        ceilings = winners(scores, rule)
+        if rivals.shape[1] < top:
+            sampled = self._exact(probe, rule, scores, np.argpartition(ceilings, -sample)[-sample:])
+            rivals = sampled[:, best_first(sampled, top)]
+        last = rivals[:, -1]
+        may_win_a_tie = (ceilings == last[WINNER]) & (scores[LEV] >= last[LEV])
+        return np.flatnonzero((ceilings > last[WINNER]) | may_win_a_tie)
+
     def _exact(self, probe: Probe, rule: Rule, scores: Scores, entries: NDArray[np.intp]) -> Scores:
-        distances = cdist([probe.plain], self._plains[entries].tolist(), scorer=Levenshtein.distance)[0]
         exact = scores.take(entries, axis=1)
-        exact[LEV] = self._lev_pct(probe, self._lengths[entries], distances)
+        exact[LEV] = self._edits.similarity(probe.plain, entries)
         exact[WINNER] = winners(exact, rule)
         return exact
-
-    @staticmethod
-    def _lev_pct(
-        probe: Probe, lengths: NDArray[np.int64], distances: NDArray[np.int64]
-    ) -> NDArray[np.float64]:
-        return 1 - distances / np.maximum(lengths, max(len(probe.plain), 1))

@@ -1,0 +1,44 @@
+"""The edit distance metric, and a ceiling on it that costs far less."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+BUCKETS = 32
+
+
+def letter_masks(plain_texts: Sequence[str]) -> NDArray[np.uint64]:
+    """Characters fall into 32 buckets. Each has a bit for holding one or more, and a bit for two or more."""
+    points = np.frombuffer("".join(plain_texts).encode("utf-32-le"), "<u4")
+    owners = np.repeat(np.arange(len(plain_texts)), [len(text) for text in plain_texts])
+    counts = np.bincount(owners * BUCKETS + points % BUCKETS, minlength=len(plain_texts) * BUCKETS)
+    return np.packbits(counts[:, None] > [0, 1]).view(np.uint64)
+
+
+class Edits:
+    def __init__(self, plain_texts: Sequence[str]) -> None:
+        self._texts = np.array(plain_texts, object)
+        self._lengths = np.array([len(text) for text in plain_texts], np.int32)
+        self._masks = letter_masks(plain_texts)
+
+    def similarity(self, query: str, entries: NDArray[np.intp]) -> NDArray[np.float64]:
+        """lev_pct of these entries."""
+        distances = cdist([query], self._texts[entries].tolist(), scorer=Levenshtein.distance)[0]
+        return 1 - np.divide(distances, np.maximum(self._lengths[entries], max(len(query), 1)))
+
+    def ceilings(self, query: str) -> NDArray[np.float64]:
+        """For every entry, a value that its lev_pct cannot exceed.
+
+        Each bit that only one of two texts has is a character that the other cannot match, and each
+        character of the longer text that is left unmatched costs an edit.
+        """
+        (mask,) = letter_masks([query])
+        matched = np.minimum(
+            np.int32(len(query)) - np.bitwise_count(mask & ~self._masks),
+            self._lengths - np.bitwise_count(self._masks & ~mask),
+        )
+        longer = np.maximum(self._lengths, len(query))
+        return 1 - np.divide(longer - matched, np.maximum(longer, 1))
