@@ -19,4 +19,5 @@ class Integration(Protocol):
 
 
 def load(name: str) -> Integration:
-    return cast(Integration, importlib.import_module(f"versecue.integrations.{name}"))
+    """The second of several [[webhook]] tables is "webhook.2"."""
+    return cast(Integration, importlib.import_module(f"versecue.integrations.{name.partition('.')[0]}"))

@@ -1,4 +1,4 @@
-"""A recording on the wall clock, through the very parts that `run` uses, so that `t` includes all computing."""
+"""A recording on the wall clock, through the parts that `run` uses, so that `t` includes all computing."""
 
 import asyncio
 from collections.abc import Callable, Iterator

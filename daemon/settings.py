@@ -1,7 +1,7 @@
 """config.toml, checked."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from versecue.daemon.journal.settings import JournalSettings
 from versecue.daemon.local_socket import TerraSettings
 from versecue.daemon.notes import NotesSettings
 from versecue.daemon.schedule import ScheduleSettings
-from versecue.daemon.settings_errors import Fault, explain, explain_syntax, faults_of
+from versecue.daemon.settings_errors import Fault, Key, explain, explain_syntax, faults_of
 from versecue.daemon.settings_fields import anchored
 from versecue.daemon.web.settings import HttpSettings
 from versecue.engine.meaning.settings import SemanticSettings
@@ -25,6 +25,7 @@ from versecue.integrations import audio as audio_input
 
 FORMAT = 1
 LIMIT_MB = 1
+MAX_OF_A_KIND = 32
 
 S = TypeVar("S", bound=Section)
 
@@ -45,7 +46,7 @@ class Sections(Section):
 
 
 class Settings(Sections):
-    integrations: Mapping[str, Section]  # those that are switched on
+    integrations: Mapping[str, Section]  # those that are switched on: "obs", "webhook", "webhook.2"
 
 
 def load_settings(path: Path) -> Settings:
@@ -66,7 +67,7 @@ def parse_settings(text: str, path: Path) -> Settings:
     tables = _tables(text, path)
     faults: list[Fault] = []
 
-    def checked(model: type[S], values: object, *key: str) -> S | None:
+    def checked(model: type[S], values: object, key: Key = ()) -> S | None:
         try:
             return anchored(model.model_validate(values), path.parent)
         except ValidationError as error:
@@ -74,12 +75,11 @@ def parse_settings(text: str, path: Path) -> Settings:
             return None
 
     integrations = {}
-    for name in registry.NAMES:
-        table = tables.pop(name, {} if name in registry.ON_BY_DEFAULT else None)
-        enabled = table.pop("enabled", True) if isinstance(table, dict) else table is not None
+    for name, key, table in _take_integrations(tables, path):
+        enabled = table.pop("enabled", True) if isinstance(table, dict) else True
         if not isinstance(enabled, bool):
-            faults.append(Fault(f"{name}.enabled should be true or false.", "Write it without quotes."))
-        elif enabled and (config := checked(registry.load(name).Config, table, name)):
+            faults.append(Fault(f"{key[0]}.enabled should be true or false.", "Write it without quotes."))
+        elif enabled and (config := checked(registry.load(name).Config, table, key)):
             integrations[name] = config
     sections = checked(Sections, tables)
     if faults or sections is None:
@@ -100,3 +100,16 @@ def _tables(text: str, path: Path) -> dict[str, Any]:
             f"Upgrade VerseCue, or set version = {FORMAT}.",
         )
     return tables
+
+
+def _take_integrations(tables: dict[str, Any], path: Path) -> Iterator[tuple[str, Key, object]]:
+    """Each one's name, key and table. An output may be there several times, as [[name]]."""
+    for name in registry.NAMES:
+        table = tables.pop(name, {} if name in registry.ON_BY_DEFAULT else None)
+        if isinstance(table, list) and name in registry.OUTPUTS:
+            if len(table) > MAX_OF_A_KIND:
+                raise Problem(f"{path}: there are over {MAX_OF_A_KIND} [[{name}]] tables.", "Remove some.")
+            for place, each in enumerate(table):
+                yield f"{name}.{place + 1}" if place else name, (name, place), each
+        elif table is not None:
+            yield name, (name,), table

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from tomllib import TOMLDecodeError
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -14,6 +15,8 @@ from versecue.daemon import registry
 from versecue.daemon.settings_fields import nested_section
 from versecue.engine.problems import Misconfigured
 from versecue.engine.section import Section
+
+Key = tuple[str | int, ...]
 
 MAX_FAULTS_SHOWN = 3
 SHAPES = {
@@ -62,38 +65,34 @@ def explain_syntax(error: TOMLDecodeError, text: str, path: Path) -> Misconfigur
     return Misconfigured(f"{path}: line {number} is not valid TOML ({reason[:80]}).", cure)
 
 
-def faults_of(
-    error: ValidationError, model: type[Section], values: object, table: tuple[str, ...]
-) -> Iterator[Fault]:
+def faults_of(error: ValidationError, model: type[Section], values: object, table: Key) -> Iterator[Fault]:
     """One for each key, though pydantic has one for each alternative that a key allows."""
-    by_key: dict[tuple[str | int, ...], ErrorDetails] = {}
+    by_key: dict[Key, ErrorDetails] = {}
     for detail in error.errors():
         path = _written_path(detail, values)
         if path not in by_key or _shape(by_key[path]):
             by_key[path] = detail
+    containers = {path[:length] for path in by_key for length in range(len(path))}
     for path, detail in by_key.items():
         # A list whose items were all refused is also called too short, which would mislead.
-        if not any(other != path and other[: len(path)] == path for other in by_key):
+        if path not in containers:
             yield _fault(detail, model, table, path)
 
 
-def _written_path(detail: ErrorDetails, values: object) -> tuple[str | int, ...]:
+def _written_path(detail: ErrorDetails, values: Any) -> Key:
     """The error's place, without the steps that pydantic adds for unions."""
     path = []
     for step in detail["loc"]:
-        if (isinstance(values, dict) and step in values) or (
-            isinstance(values, list) and isinstance(step, int) and step < len(values)
-        ):
+        try:
             values = values[step]
-        elif detail["type"] != "missing" or step != detail["loc"][-1]:
-            continue
+        except (LookupError, TypeError):
+            if detail["type"] != "missing" or step != detail["loc"][-1]:
+                continue
         path.append(step)
     return tuple(path)
 
 
-def _fault(
-    detail: ErrorDetails, model: type[Section], table: tuple[str, ...], path: tuple[str | int, ...]
-) -> Fault:
+def _fault(detail: ErrorDetails, model: type[Section], table: Key, path: Key) -> Fault:
     key = _dotted(*table, *path)
     names = [step for step in path if isinstance(step, str)]
     for name in names[:-1]:
@@ -120,11 +119,11 @@ def _shape(detail: ErrorDetails) -> str | None:
     return SHAPES.get(kind) if failure in ("type", "parsing", "from_float") else None
 
 
-def _suggestion(name: str, model: type[Section], table: tuple[str | int, ...]) -> str:
+def _suggestion(name: str, model: type[Section], table: Key) -> str:
     known = list(model.model_fields)
     if not table:
         known += [*registry.NAMES, "version"]
-    elif len(table) == 1 and table[0] in registry.NAMES:
+    elif table[0] in registry.NAMES and not any(isinstance(step, str) for step in table[1:]):
         known.append("enabled")
     wanted = name.lower()[:40]
     if close := get_close_matches(wanted, known, n=1, cutoff=0.7):
