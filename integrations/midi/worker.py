@@ -1,0 +1,160 @@
+"""The process that touches the MIDI driver. `driver.py` runs this file, which imports nothing of VerseCue.
+
+RtMidi keeps Python's interpreter lock while it waits for the driver, so a hung one would freeze the daemon
+even from a thread; ALSA and JACK also print their complaints straight to the terminal. Out here, neither
+does harm. Requests and reports are JSON, one to a line.
+"""
+
+import json
+import os
+import queue
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any, TextIO
+
+import mido
+
+SCAN_S = 0.1  # short enough to see a pad that is pulled out and pushed straight back
+HEARTBEAT_S = 1
+RETRY_S = 2
+SETTLE_S = 0.1  # JACK drops what is sent just after a port opens, or just before it closes
+MAX_MESSAGE_BYTES = 128  # the limit of Show Control; anything longer is a dump meant for someone else
+WANTED = {"note_on", "note_off", "control_change", "program_change", "pitchwheel", "sysex"}
+
+Report = Callable[[dict[str, Any]], None]
+
+
+class Ports:
+    """Keeps the wanted ports open while they exist. No driver says when one vanishes, so we look."""
+
+    def __init__(self, report: Report) -> None:
+        self.wanted: dict[str, list[str]] = {"inputs": [], "outputs": []}
+        self._report = report
+        self._backend = mido.Backend()  # obeys MIDO_BACKEND
+        self._listers: dict[str, Callable[[], list[str]]] = {}
+        self._open: dict[str, dict[str, Any]] = {"inputs": {}, "outputs": {}}
+        self._refused: dict[str, float] = {}  # name: when
+
+    def scan(self) -> dict[str, Any]:
+        status: dict[str, Any] = {}
+        try:
+            self._listers = self._listers or self._make_listers()
+            for side, lister in self._listers.items():
+                status[side] = [name for name in lister() if not name.startswith("RtMidi")]  # those are ours
+        except (OSError, ImportError, ValueError) as error:
+            self.close()
+            return {"absent": str(error) or type(error).__name__}
+        for side in self._open:
+            self._reconcile(side, [name for name in self.wanted[side] if name in status[side]])
+        self._refused = {name: at for name, at in self._refused.items() if name in status["inputs"]}
+        return {**status, "refused": list(self._refused), "lit": list(self._open["outputs"])}
+
+    def send(self, name: str, messages: list[list[int]]) -> None:
+        if port := self._open["outputs"].get(name):
+            with suppress(OSError):  # unplugged since the last scan
+                for data in messages:
+                    port.send(mido.Message.from_bytes(data))
+
+    def close(self) -> None:
+        for side in self._open:
+            self._reconcile(side, [])
+        self._listers = {}
+
+    def _make_listers(self) -> dict[str, Callable[[], list[str]]]:
+        """mido makes two new clients for each listing, which upsets a JACK graph; so we keep a pair."""
+        backend = self._backend
+        if backend.name != "mido.backends.rtmidi":
+            return {"inputs": backend.get_input_names, "outputs": backend.get_output_names}
+        import rtmidi
+
+        known = backend.module.get_api_names()
+        backend.api = backend.api or known[0]  # else RtMidi may pick a different one each time
+        if backend.api not in known:
+            raise ValueError(f"MIDO_BACKEND asks for {backend.api}, but there is only {', '.join(known)}")
+        api = getattr(rtmidi, f"API_{backend.api}")
+        return {"inputs": rtmidi.MidiIn(api).get_ports, "outputs": rtmidi.MidiOut(api).get_ports}
+
+    def _reconcile(self, side: str, names: list[str]) -> None:
+        ports = self._open[side]
+        for name in ports.keys() - names:
+            if side == "outputs":
+                time.sleep(SETTLE_S)
+            with suppress(OSError):
+                ports.pop(name).close()
+        for name in names:
+            if name not in ports and time.monotonic() >= self._refused.get(name, -RETRY_S) + RETRY_S:
+                try:
+                    ports[name] = self._open_port(side, name)
+                    self._refused.pop(name, None)
+                except OSError:
+                    self._refused[name] = time.monotonic()
+
+    def _open_port(self, side: str, name: str) -> Any:
+        if side == "inputs":
+            return self._backend.open_input(name, callback=partial(self._hear, name))
+        port = self._backend.open_output(name)
+        time.sleep(SETTLE_S)
+        return port
+
+    def _hear(self, name: str, message: Any) -> None:
+        if message.type in WANTED and len(message) <= MAX_MESSAGE_BYTES:
+            self._report({"port": name, "data": message.bytes()})
+
+
+def serve(requests: "queue.SimpleQueue[dict[str, Any] | None]", report: Report) -> None:
+    ports = Ports(report)
+    status: dict[str, Any] = {}
+    scan_at = beat_at = 0.0
+    while True:
+        if time.monotonic() >= scan_at:
+            before, status = status, ports.scan()
+            scan_at = time.monotonic() + (RETRY_S if "absent" in status else SCAN_S)
+            if status != before or time.monotonic() >= beat_at:
+                report(status)
+                beat_at = time.monotonic() + HEARTBEAT_S
+        with suppress(queue.Empty):
+            match requests.get(timeout=max(0, scan_at - time.monotonic())):
+                case {"port": name, "send": messages}:
+                    ports.send(name, messages)
+                case {"open": wanted}:
+                    ports.wanted, scan_at = wanted, 0
+                case None:
+                    return ports.close()
+
+
+def read_requests(requests: "queue.SimpleQueue[dict[str, Any] | None]") -> None:
+    with suppress(ValueError):  # half a line, from a daemon that was killed
+        for line in sys.stdin:
+            requests.put(json.loads(line))
+    requests.put(None)
+
+
+def write_reports(reports: "queue.SimpleQueue[dict[str, Any]]", pipe: TextIO) -> None:
+    """In a thread of its own, so that a busy daemon never holds up the driver's callback."""
+    with suppress(OSError):
+        while True:
+            pipe.write(json.dumps(reports.get()) + "\n")
+            if reports.empty():
+                pipe.flush()
+
+
+def main() -> None:
+    # Ctrl-C and systemd signal every process at once. We leave when the daemon does, after its lights-out.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "w")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # JACK prints to both
+    requests: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
+    reports: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
+    threading.Thread(target=read_requests, args=(requests,), daemon=True).start()
+    threading.Thread(target=write_reports, args=(reports, pipe), daemon=True).start()
+    serve(requests, reports.put)
+
+
+if __name__ == "__main__":
+    main()
