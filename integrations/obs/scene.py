@@ -1,0 +1,131 @@
+"""Our nested scene in OBS: making whatever is missing of it, and placing it in the user's scenes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from versecue.engine.problems import Unavailable
+from versecue.integrations.common.names import is_listed
+from versecue.integrations.obs import layout
+from versecue.integrations.obs.layout import SCENE, Source
+from versecue.integrations.obs.settings import Config
+from versecue.integrations.obs.websocket import Connection, Data, Refused
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of our sources, as it stands in our scene."""
+
+    container: str  # our scene, or a group that the user made in it
+    item_id: int
+    kind: str
+    box: tuple[float, float] | None = field(compare=False)  # that it shrinks to fit
+    settings: Data = field(compare=False)
+
+    @property
+    def address(self) -> Data:
+        return {"sceneName": self.container, "sceneItemId": self.item_id}
+
+
+@dataclass(frozen=True)
+class Survey:
+    parts: dict[str, Part]
+    live_scene: str
+    missing_scenes: list[str]
+
+
+async def arrange(obs: Connection, config: Config) -> Survey:
+    """Change nothing that is already there."""
+    listing = await obs.call("GetSceneList")
+    if not listing.get("currentProgramSceneName"):
+        raise Refused("OBS has not loaded its scenes yet.", "Close any dialog that it has open.")
+    names = [scene["sceneName"] for scene in listing["scenes"]]
+    if SCENE not in names:
+        await obs.call("CreateScene", sceneName=SCENE)
+    parts = await _furnish(obs, config)
+    theirs = {name: await _items(obs, name) for name in names if name != SCENE}
+    in_use = {listing["currentProgramSceneName"], listing.get("currentPreviewSceneName")}
+    # A scene inside another would show the verse a second time there, perhaps as a thumbnail.
+    nested = {item["sourceName"] for items in theirs.values() for item in items} - in_use
+    inside_ours = {item["sourceName"] for item in await _items(obs, SCENE)}
+    for name, items in theirs.items():
+        wanted = is_listed(name, config.scenes) if config.scenes else name not in nested
+        if wanted and name not in inside_ours:
+            await _place(obs, name, items)
+    missing = [wish for wish in config.scenes if not any(is_listed(name, [wish]) for name in names)]
+    return Survey(parts, listing["currentProgramSceneName"], missing)
+
+
+async def _items(obs: Connection, scene: str) -> list[Data]:
+    """With those inside groups, each marked with its `container`."""
+    items = [
+        item | {"container": scene}
+        for item in (await obs.call("GetSceneItemList", sceneName=scene))["sceneItems"]
+    ]
+    for group in [item["sourceName"] for item in items if item.get("isGroup")]:
+        inner = (await obs.call("GetGroupSceneItemList", sceneName=group))["sceneItems"]
+        items += [item | {"container": group} for item in inner]
+    return items
+
+
+async def _furnish(obs: Connection, config: Config) -> dict[str, Part]:
+    items = {item["sourceName"]: item for item in await _items(obs, SCENE)}
+    needed = [source for source in layout.SOURCES if source.name != layout.BACKDROP or config.backdrop]
+    if missing := [source for source in needed if source.name not in items]:
+        await _add(obs, missing)
+        items = {item["sourceName"]: item for item in await _items(obs, SCENE)}
+    parts = {}
+    for source in layout.SOURCES:
+        if item := items.get(source.name):
+            found = await obs.call("GetInputSettings", inputName=source.name)
+            shape = item.get("sceneItemTransform", {})
+            fits = shape.get("boundsType") == layout.SHRINK_TO_FIT
+            box = (shape["boundsWidth"], shape["boundsHeight"]) if fits else None
+            parts[source.name] = Part(
+                item["container"], item["sceneItemId"], found["inputKind"], box, found["inputSettings"]
+            )
+    return parts
+
+
+async def _add(obs: Connection, sources: Sequence[Source]) -> None:
+    video = await obs.call("GetVideoSettings")
+    canvas = video["baseWidth"], video["baseHeight"]
+    kinds = (await obs.call("GetInputKindList"))["inputKinds"]
+    existing = {entry["inputName"] for entry in (await obs.call("GetInputList"))["inputs"]}
+    for source in sources:
+        hidden = {"sceneName": SCENE, "sceneItemEnabled": False}
+        if source.name in existing:  # the user took it out of our scene, but uses it elsewhere
+            made = await obs.call("CreateSceneItem", sourceName=source.name, **hidden)
+        else:
+            kind = _newest(kinds, ("text_gdiplus", "text_ft2_source") if source.size else ("color_source",))
+            settings = source.settings(kind, canvas)
+            made = await obs.call(
+                "CreateInput", inputName=source.name, inputKind=kind, inputSettings=settings, **hidden
+            )
+        item = {"sceneName": SCENE, "sceneItemId": made["sceneItemId"]}
+        await obs.call("SetSceneItemTransform", **item, sceneItemTransform=source.transform(canvas))
+        if source.name == layout.BACKDROP:
+            await obs.call("SetSceneItemIndex", **item, sceneItemIndex=0)
+
+
+def _newest(kinds: list[str], families: tuple[str, ...]) -> str:
+    for family in families:
+        if found := [kind for kind in kinds if kind.startswith(family)]:
+            return max(found)
+    raise Unavailable(
+        f"OBS has no source of the kind {families[-1]}.", "Install OBS again, with its plugins."
+    )
+
+
+async def _place(obs: Connection, scene: str, items: list[Data]) -> None:
+    """Locked, so that it is not dragged by mistake. While locked it stays above a camera added later."""
+    ours = next((item for item in items if item["sourceName"] == SCENE), None)
+    top = sum(item["container"] == scene for item in items) - 1
+    if ours is None:
+        made = await obs.call("CreateSceneItem", sceneName=scene, sourceName=SCENE)
+        await obs.call(
+            "SetSceneItemLocked", sceneName=scene, sceneItemId=made["sceneItemId"], sceneItemLocked=True
+        )
+    elif ours["container"] == scene and ours.get("sceneItemLocked") and ours["sceneItemIndex"] != top:
+        await obs.call(
+            "SetSceneItemIndex", sceneName=scene, sceneItemId=ours["sceneItemId"], sceneItemIndex=top
+        )

@@ -1,0 +1,87 @@
+"""The parts of ProPresenter's answers that we read. Many of its GETs change the screen; these do not."""
+
+from typing import TypeVar
+from urllib.parse import quote
+
+from pydantic import BaseModel, TypeAdapter
+
+from versecue.integrations.common.http_client import Client
+
+T = TypeVar("T")
+
+
+class Id(BaseModel):
+    name: str = ""
+    uuid: str = ""
+
+
+class TokenText(BaseModel):
+    text: str = ""
+
+
+class Token(BaseModel):
+    name: str
+    text: TokenText | None = None  # timers and clocks have none
+
+
+class Message(BaseModel):
+    id: Id
+    tokens: list[Token] | None = None
+    is_active: bool | None = None  # 7.9 does not say
+
+
+class _Screen(BaseModel):
+    messages: bool = True
+
+
+class _Look(BaseModel):
+    screens: list[_Screen] = []
+
+
+class _Position(BaseModel):
+    presentation_id: Id | None = None
+
+
+class _SlideIndex(BaseModel):
+    presentation_index: _Position | None = None
+
+
+class _Layers(BaseModel):
+    slide: bool = True
+
+
+class _Library(BaseModel):
+    items: list[Id] = []
+
+
+MESSAGE, MESSAGES = TypeAdapter(Message), TypeAdapter(list[Message])
+_LOOK, _SLIDE_INDEX, _LAYERS = TypeAdapter(_Look), TypeAdapter(_SlideIndex), TypeAdapter(_Layers)
+_LIBRARY, _TEXT = TypeAdapter(_Library), TypeAdapter(str)
+
+
+async def look_hides_messages(client: Client) -> bool:
+    look = await _read(client, "/v1/look/current", _LOOK)
+    return look is not None and {screen.messages for screen in look.screens} == {False}
+
+
+async def live_presentation(client: Client) -> Id | None:
+    answer = await _read(client, "/v1/presentation/slide_index", _SLIDE_INDEX)
+    if not (answer and answer.presentation_index):
+        return None
+    layers = await _read(client, "/v1/status/layers", _LAYERS)  # a cleared song may still be the active one
+    return None if layers and not layers.slide else answer.presentation_index.presentation_id
+
+
+async def presentations(client: Client, library: str) -> list[str]:
+    found = await _read(client, f"/v1/library/{quote(library, safe='')}", _LIBRARY)
+    return [item.name for item in found.items] if found else []
+
+
+async def stage_message(client: Client) -> str | None:
+    return await _read(client, "/v1/stage/message", _TEXT)
+
+
+async def _read(client: Client, path: str, shape: TypeAdapter[T]) -> T | None:
+    """None where this version has no such route, or nothing to say."""
+    reply = await client.send("GET", path, allow=(404,))
+    return None if reply.status == 404 or reply.body in (b"", b"null") else client.parse(reply, shape)
