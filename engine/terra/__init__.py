@@ -10,13 +10,12 @@ It knows nothing of Bibles, and imports nothing else of VerseCue.
 from versecue.engine.terra.builder import Built, build, read_list
 from versecue.engine.terra.errors import TerraError
 from versecue.engine.terra.forms import canonical, plain
-from versecue.engine.terra.memory import DEFAULT_TOP, MAX_QUERY_CHARS, Memory
+from versecue.engine.terra.memory import DEFAULT_TOP, Memory
 from versecue.engine.terra.names import LeftOut
 from versecue.engine.terra.ranking import METRICS, RULES, Match, Rule
 
 __all__ = [
     "DEFAULT_TOP",
-    "MAX_QUERY_CHARS",
     "METRICS",
     "RULES",
     "Built",
