@@ -1,4 +1,4 @@
-"""The two translations that come with VerseCue, read from the pythonbible packages and cleaned for a screen."""
+"""The two translations that come with VerseCue: the pythonbible packages, cleaned for a screen."""
 
 import logging
 import re
@@ -46,7 +46,7 @@ def built_in(name: str, cache: Path) -> Translation:
 
 
 def packaged_verses(name: str) -> Iterator[tuple[Ref, str]]:
-    """The package is generated Python. Importing it costs 150 MB that never comes back, so read it as data."""
+    """The package is generated Python, which is slow and heavy to import, so read it as data."""
     package = find_spec(f"pythonbible_{name.lower()}")
     if package is None or package.origin is None:
         raise Problem(f"The package that holds the {name} is missing.", "Install VerseCue again.")

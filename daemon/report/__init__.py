@@ -1,0 +1,1 @@
+"""The verses of a service or a recording, with their times."""
