@@ -1,0 +1,110 @@
+"""Finding a verse by its reference, its wording or its meaning."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal
+
+import numpy as np
+
+from versecue.engine.bible.library import Library
+from versecue.engine.bible.reference import VERSE_COUNT, Ref
+from versecue.engine.detection.concordance import Concordance
+from versecue.engine.detection.familiar import familiarities
+from versecue.engine.detection.wording import fold
+from versecue.engine.detection.written import find_references, parse_reference
+from versecue.engine.problems import Problem
+from versecue.engine.search.topics import LONGEST_QUERY, match_topics, topic_of
+from versecue.engine.search.wording import Scores, match_wording
+
+__all__ = ["NEAREST", "Hit", "Search", "topic_of"]
+
+NEAREST = 300  # how many of the nearest verses a search wants
+UNRELATED = 0.3  # a cosine that is no evidence by itself
+FULL_PHRASE = 6  # the order of fewer words than this proves less
+WORDING_MATCH = 0.7
+
+# Log odds, fitted by softmax regression to benchmarks/data/search-queries.tsv and to fragments of random
+# verses, which keep well-known verses from crowding out the rest.
+WORDS, ORDER, WHOLE, COSINE, TOPIC, FAMILIAR, LENGTH = 14.0, 4.5, 6.0, 18.0, 15.0, 4.8, -0.3
+_BEST = WORDS + ORDER + WHOLE + COSINE + FAMILIAR
+
+_MEANT_AS_REFERENCE = re.compile(r"(?:\d ?)?\w+\.? ?\d+[:. ]+\d+")
+
+Match = Literal["reference", "wording", "meaning"]
+
+
+@dataclass(frozen=True)
+class Hit:
+    ref: Ref
+    text: str
+    translation: str
+    match: Match
+    score: float  # from 0 to 1; it ranks one query's hits, and is no probability
+
+    def as_json(self) -> dict[str, Any]:
+        return {**vars(self), "ref": str(self.ref), "label": self.ref.label, "score": round(self.score, 3)}
+
+
+@dataclass(frozen=True)
+class Search:
+    """Try `by_reference` first. It needs no index, and spares the caller the embedder."""
+
+    library: Library
+    concordance: Concordance | None
+    translation: str  # of the hits' text
+
+    def by_reference(self, text: str, top: int) -> list[Hit]:
+        """The verses named, in order."""
+        text = text[:LONGEST_QUERY]
+        if text.strip().isalpha():  # "mark" and "revelation" are words as well as books
+            return []
+        try:
+            passages = [parse_reference(text)]
+        except Problem:
+            passages = find_references(text)
+        indexes = (index for each in passages for index in range(each.first.index, each.last.index + 1))
+        return [self._hit(Ref.at(index), "reference", 1) for index in islice(indexes, top)]
+
+    def by_words(self, text: str, near: Sequence[tuple[Ref, float]], top: int) -> list[Hit]:
+        """`near` holds the NEAREST verses to `topic_of(text)`, or none without an index of meanings."""
+        text = topic_of(text)
+        if not (size := len(fold(text))) or _MEANT_AS_REFERENCE.fullmatch(text.strip()):
+            return []
+        topics, cosines = match_topics(text), _cosines(near)
+        scores = TOPIC * topics + COSINE * cosines + FAMILIAR * familiarities()
+        words = np.zeros(VERSE_COUNT, np.float32)
+        if self.concordance:
+            wording = match_wording(self.concordance, text)
+            words, phrase = wording.words, min((size - 1) / (FULL_PHRASE - 1), 1)
+            scores += WORDS * words + phrase * (ORDER * wording.order + WHOLE * wording.whole)
+            scores += LENGTH * np.log1p(wording.length)
+        found = (words > 0) | (topics > 0)
+        found[[ref.index for ref, cosine in near if cosine > UNRELATED]] = True
+        candidates = np.flatnonzero(found)
+        hits = [
+            self._hit(
+                Ref.at(index),
+                "wording" if words[index] >= WORDING_MATCH else "meaning",
+                float(np.clip(scores[index] / _BEST, 0, 1)),
+            )
+            for index in candidates[np.argsort(-scores[candidates], kind="stable")[:top]].tolist()
+        ]
+        with suppress(Problem):  # a book's name alone
+            opening = self._hit(parse_reference(text).first, "reference", 1)
+            hits = [opening, *(hit for hit in hits if hit.ref != opening.ref)][:top]
+        return hits
+
+    def _hit(self, ref: Ref, match: Match, score: float) -> Hit:
+        wanted = self.library.get(self.translation)
+        source = next((each for each in (wanted, *self.library.translations) if each.text(ref)), wanted)
+        return Hit(ref, source.text(ref) or "", source.name, match, score)
+
+
+def _cosines(near: Sequence[tuple[Ref, float]]) -> Scores:
+    """A verse that is not among the nearest is taken to be a little further than the last that is."""
+    cosines = np.full(VERSE_COUNT, near[-1][1] - 0.03 if near else 0, np.float32)
+    cosines[[ref.index for ref, _ in near]] = [cosine for _, cosine in near]
+    return cosines

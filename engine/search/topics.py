@@ -1,0 +1,59 @@
+"""Queries that name a subject, not a verse's words."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from versecue.engine.bible.reference import VERSE_COUNT, Ref
+from versecue.engine.detection.language import entries
+from versecue.engine.detection.wording import fold
+from versecue.engine.search.wording import Scores
+
+LONGEST_QUERY = 1000
+LATER_CHOICE = 0.9  # each verse of a topic, against the one before it
+
+_ASKING = re.compile(
+    r"""\s* (?: (?:find|show|give)\ (?:me\ )? )? (?: (?:a|the|some|that)\ )?
+    (?: (?:bible\ )? (?:verses?|passages?) \ (?:about|on|for|regarding|concerning|where|that\ says?)
+      | (?:scriptures?|story|stories) \ (?:about|on|for|regarding)
+      | what\ (?:does\ )? (?:the\ bible|scripture|god|jesus)\ (?:says?|teach(?:es)?)\ (?:about|on)
+    ) \s+ (?=\S)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Words that a question about a subject may have or lack, and still be the same question.
+_INCIDENTAL = """a the and or of in on at to for with from as about when how i you we my your our
+is are am be being have having god god's find finding feel feeling deal dealing overcome verse bible"""
+
+
+def topic_of(text: str) -> str:
+    """A search for "verses about hope" is a search for "hope"."""
+    text = text[:LONGEST_QUERY]
+    return text[asking.end() :] if (asking := _ASKING.match(text)) else text
+
+
+def match_topics(text: str) -> Scores:
+    """Near 1 for the verses of a topic that is all the query; near 0 if it is one word in a sentence."""
+    scores = np.zeros(VERSE_COUNT, np.float32)
+    stems = set(fold(text))
+    named = [(name, verses) for name, verses in _topics() if name <= stems]
+    # "Loving others" is not also a question about "love".
+    named = [(name, verses) for name, verses in named if not any(name < other for other, _ in named)]
+    covered = {stem for name, _ in named for stem in name}
+    share = len(covered) / max(len(covered | (stems - set(fold(_INCIDENTAL)))), 1)
+    for _, verses in named:
+        scores[list(verses)] += LATER_CHOICE ** np.arange(len(verses))
+    return scores * np.float32(share**2 / max(float(scores.max()), 1))
+
+
+@cache
+def _topics() -> list[tuple[frozenset[str], tuple[int, ...]]]:
+    tables = tomllib.loads((files(__package__) / "topics.toml").read_text("utf-8"))
+    return [
+        (frozenset(fold(name)), tuple(Ref.from_osis(osis).index for osis in verses.split()))
+        for table in tables.values()
+        for names, verses in table.items()
+        for name in entries(names)
+    ]

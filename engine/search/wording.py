@@ -1,0 +1,106 @@
+"""How much of a typed query each verse holds, in whichever translation suits it best."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from versecue.engine.bible.reference import VERSE_COUNT
+from versecue.engine.detection.concordance import Concordance
+from versecue.engine.detection.wording import fold, plain_words
+
+MOST_WORDS = 60
+MOST_COMPLETIONS = 40
+SHORTEST_MISSPELLING = 5
+GUESSED = 0.7  # the worth of a completed or corrected word, against one typed whole
+
+Scores = NDArray[np.float32]  # by Ref.index
+
+
+@dataclass(frozen=True)
+class Wording:
+    words: Scores  # the share of the query's words, the rare counting for more
+    order: Scores  # the share of its pairs of neighbouring words
+    whole: Scores  # 1 where all of it stands word for word
+    length: Scores  # of the verse, in words
+
+
+@dataclass(frozen=True)
+class _Term:
+    """One word of the query, and every place where it may stand."""
+
+    places: NDArray[np.int32]
+    documents: NDArray[np.int64]  # at each place: translation * VERSE_COUNT + Ref.index
+    worth: Scores  # at each place
+    rarity: float
+
+
+def match_wording(concordance: Concordance, text: str) -> Wording:
+    shape = (len(concordance.starts), VERSE_COUNT)
+    words, order, whole = np.zeros((3, shape[0] * VERSE_COUNT), np.float32)
+    terms = _terms(concordance, text)
+    total = sum(term.rarity for term in terms)
+    for term in terms:
+        held = np.zeros_like(words)
+        held[term.documents] = term.worth
+        words += held * (term.rarity / total)
+
+    pairs_total = sum(first.rarity + second.rarity for first, second in pairwise(terms))
+    run_ends = terms[0].places if terms else np.array([], np.int32)
+    for count, (first, second) in enumerate(pairwise(terms), 2):
+        follows = np.isin(second.places, first.places + 1, kind="table")
+        order[second.documents[follows]] += (first.rarity + second.rarity) / pairs_total
+        continues = np.isin(second.places, run_ends + 1, kind="table")
+        run_ends = second.places[continues]
+        if count == len(terms):
+            whole[second.documents[continues]] = second.worth[continues]
+
+    best = (scores.reshape(shape).max(axis=0) for scores in (words, order, whole))
+    return Wording(*best, length=np.diff(concordance.starts[0]).astype(np.float32))
+
+
+def _terms(concordance: Concordance, text: str) -> list[_Term]:
+    typed = plain_words(text)[:MOST_WORDS]
+    stems = fold(" ".join(typed))
+    unfinished = typed[-1] if len(typed) > 1 and text[-1].isalpha() else ""
+    terms = []
+    for place, stem in enumerate(stems, 1):
+        known = concordance.token_of.get(stem)
+        guesses = _completions(concordance, unfinished) if unfinished and place == len(stems) else []
+        if known is None and not guesses:
+            guesses = _completions(concordance, stem) if len(stems) == 1 else []
+            guesses = guesses or _corrections(concordance, stem)
+        tokens = dict.fromkeys(guesses, GUESSED) | ({} if known is None else {known: 1.0})
+        terms.append(_term(concordance, tokens))
+    return terms
+
+
+def _completions(concordance: Concordance, beginning: str) -> list[int]:
+    """A stem may already be shorter than what has been typed of its word: "walk" and "walki"."""
+    cut = tuple(beginning.removesuffix(ending) for ending in ("i", "in", "e", "et") if len(beginning) > 4)
+    tokens = [
+        token for token, stem in enumerate(concordance.stems) if stem.startswith(beginning) or stem in cut
+    ]
+    return sorted(tokens, key=lambda token: -len(concordance.places(token)))[:MOST_COMPLETIONS]
+
+
+def _corrections(concordance: Concordance, stem: str) -> list[int]:
+    if len(stem) < SHORTEST_MISSPELLING:
+        return []
+    slips = 1 if len(stem) < 9 else 2
+    found = process.extract(stem, concordance.stems, scorer=OSA.distance, score_cutoff=slips, limit=3)
+    return [token for _, _, token in found]
+
+
+def _term(concordance: Concordance, worths: dict[int, float]) -> _Term:
+    postings = [concordance.places(token) for token in worths]
+    places = np.concatenate([np.array([], np.int32), *postings])
+    worth = np.repeat(np.array(list(worths.values()), np.float32), [len(each) for each in postings])
+    translations = np.searchsorted(concordance.starts[:, 0], places, side="right") - 1
+    # A word that no translation has was never going to match, so it weighs no more than a middling one.
+    uses = max(map(len, postings), default=100) / len(concordance.starts)
+    rarity = float(np.log1p(VERSE_COUNT / (uses + 5)))
+    return _Term(places, translations * VERSE_COUNT + concordance.verse_of[places], worth, rarity)
