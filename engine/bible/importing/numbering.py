@@ -1,0 +1,171 @@
+"""Gives a source's verses their King James numbers.
+
+Few files say how they are numbered, and many mix traditions, so each place is judged on its own.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from statistics import median
+
+from versecue.engine.bible.books import Book
+from versecue.engine.bible.importing.alignment import Alignment, align
+from versecue.engine.bible.importing.draft import Place, Verses, join
+from versecue.engine.bible.importing.psalter import TITLE_VERSES, from_greek_psalter
+from versecue.engine.bible.reference import Ref
+from versecue.engine.bible.translation import Translation
+
+Moves = Iterable[tuple[Place, Place | None]]  # from, to; a verse may go to two places, or to none
+
+# The book; the chapter lengths that betray the difference; and where its verses belong.
+# "12:5-41>12:4" moves a run of verses, and ">-" drops it. Verses that land on one another are joined.
+_KNOWN = (
+    ("Num", "25=19", "25:19>26:1"),
+    ("1Sam", "20=43", "20:43>20:42"),
+    ("1Sam", "21=16", "21:1>20:42 21:2-16>21:1"),
+    ("1Kgs", "22=54", "22:44-54>22:43"),
+    ("1Chr", "12=41", "12:5-41>12:4"),
+    ("Neh", "7=72", "7:68-72>7:69"),
+    ("Isa", "64=11", "63:19>63:19 63:19>64:1 64:1-11>64:2"),
+    ("Dan", "3=100", "3:24-90>- 3:91-97>3:24 3:98-100>4:1 4:1-34>4:4"),
+    ("Dan", "3=97", "3:24-90>- 3:91-97>3:24"),
+    ("Joel", "4>0", "3:1-5>2:28 4:1-21>3:1"),
+    ("Mal", "3>18 4=0", "3:19-24>4:1"),
+    ("John", "1=52", "1:39-52>1:38"),
+    ("Acts", "19=40", "19:40>19:40 19:40>19:41"),
+    ("Rom", "14>23 16=27", "14:24-26>-"),
+    ("Rom", "14>23", "14:24-26>16:25"),
+    ("2Cor", "13=13", "13:12>13:12 13:12>13:13 13:13>13:14"),
+    ("3John", "1=15", "1:15>1:14"),
+    ("Rev", "12=18", "12:18>13:1"),
+)
+_LONGEST_DRIFT = 4  # chapters, before a moved chapter break is made good
+_GOOD_FIT = 0.6
+_BAD_FIT = 1.3
+
+
+def chapter_lengths(verses: Verses) -> dict[int, int]:
+    return dict(sorted(verses))
+
+
+class Renumbering:
+    def __init__(self, books: Mapping[Book, Verses], kjv: Translation) -> None:
+        self._kjv = kjv
+        self.renumbered: list[str] = []
+        self.left_out: list[str] = []
+        # Lengths are evidence only in a text whose lengths follow ours where the numbers do.
+        costs = [
+            self._align(book, chapter, verses, furthest=0).cost
+            for book, verses in books.items()
+            for chapter, length in chapter_lengths(verses).items()
+            if book.has(chapter, length) and not book.has(chapter, length + 1)
+        ]
+        self._lengths_tell = bool(costs) and median(costs) < _GOOD_FIT
+        self.books = {book: self._renumber(book, verses) for book, verses in books.items()}
+
+    def _renumber(self, book: Book, source: Verses) -> Verses:
+        verses = self._without_titles(book, from_greek_psalter(source)) if book.osis == "Ps" else source
+        for osis, signs, moves in _KNOWN:
+            if osis == book.osis and _shows(chapter_lengths(verses), signs):
+                verses = _moved(verses, _parse(moves))
+        if book.osis != "Ps":
+            verses = _moved(verses, _chapter_breaks(book, chapter_lengths(verses)))
+        if self._lengths_tell:
+            verses = _moved(verses, self._joins_and_splits(book, verses))
+        self.left_out += _runs(book, [place for place in verses if not book.has(*place)])
+        verses = {place: text for place, text in verses.items() if book.has(*place)}
+        if any(source.get(place) != text for place, text in verses.items()):
+            self.renumbered.append(book.name)
+        return verses
+
+    def _without_titles(self, psalms: Book, verses: Verses) -> Verses:
+        """The Hebrew and Greek psalters count a long title as a verse or two."""
+        lengths = chapter_lengths(verses)
+        surplus = {n: lengths[n] - psalms.verse_counts[n - 1] for n in TITLE_VERSES if n in lengths}
+        counts_titles = 2 * sum(over > 0 for over in surplus.values()) > len(surplus)
+        for psalm, over in surplus.items():
+            title = TITLE_VERSES[psalm]
+            if over != title and not counts_titles:
+                continue
+            runs = f"{psalm}:1-{title}>- {psalm}:{title + 1}-{lengths[psalm]}>{psalm}:1"
+            if psalm == 13 and not over:  # which also makes one verse of our last two
+                runs += " 13:6>13:6"
+            shifted = _moved(verses, _parse(runs))
+            if over == title or psalm == 13 or not self._lengths_tell:
+                verses = shifted if over > 0 or psalm == 13 else verses
+            else:
+                verses = min(verses, shifted, key=lambda each: self._align(psalms, psalm, each).cost)
+        return verses
+
+    def _joins_and_splits(self, book: Book, verses: Verses) -> Moves:
+        for chapter, length in chapter_lengths(verses).items():
+            if not book.has(chapter) or length == book.verse_counts[chapter - 1]:
+                continue
+            alignment = self._align(book, chapter, verses)
+            if alignment.cost > _BAD_FIT and len(alignment.pairs) >= 8:
+                self.left_out.append(f"{book.name} {chapter}, whose verses do not match ours")
+                yield from (((chapter, verse), None) for verse in range(1, length + 1))
+            else:
+                yield from (((chapter, theirs), (chapter, ours)) for theirs, ours in alignment.pairs)
+                over = range(alignment.pairs[-1][0] + 1, length + 1)
+                self.left_out += _runs(book, [(chapter, verse) for verse in over])
+                yield from (((chapter, verse), None) for verse in over)
+
+    def _align(self, book: Book, chapter: int, verses: Verses, furthest: int = 4) -> Alignment:
+        numbers = range(1, max((v for v in range(1, 200) if (chapter, v) in verses), default=0) + 1)
+        texts = ["", *(verses.get((chapter, verse), "") for verse in numbers), ""]
+        theirs = [0 if texts[v] in (texts[v - 1], texts[v + 1]) else len(texts[v]) for v in numbers]
+        start = Ref(book, chapter, 1).index
+        ours = self._kjv.texts[start : start + book.verse_counts[chapter - 1]]
+        return align(theirs, [len(text) for text in ours], furthest)
+
+
+def _shows(lengths: Mapping[int, int], signs: str) -> bool:
+    for chapter, relation, number in re.findall(r"(\d+)([=>])(\d+)", signs):
+        length = lengths.get(int(chapter), 0)
+        if not (length == int(number) if relation == "=" else length > int(number)):
+            return False
+    return True
+
+
+def _parse(moves: str) -> Moves:
+    for chapter, first, last, to_chapter, to_verse in re.findall(
+        r"(\d+):(\d+)(?:-(\d+))?>(?:(\d+):(\d+)|-)", moves
+    ):
+        for step, verse in enumerate(range(int(first), int(last or first) + 1)):
+            yield (int(chapter), verse), (int(to_chapter), int(to_verse) + step) if to_chapter else None
+
+
+def _moved(verses: Verses, moves: Moves) -> Verses:
+    targets: dict[Place, list[Place | None]] = {}
+    for source, target in moves:
+        targets.setdefault(source, []).append(target)
+    result: Verses = {}
+    for place, text in sorted(verses.items()):
+        for target in filter(None, targets.get(place, [place])):
+            join(result, target, text)
+    return result
+
+
+def _chapter_breaks(book: Book, lengths: Mapping[int, int]) -> Moves:
+    """Neighbouring chapters that all differ from ours, but add up to the same, are only divided elsewhere."""
+    first = 1
+    while first <= book.chapters:
+        theirs: list[Place] = []
+        ours: list[Place] = []
+        for chapter in range(first, min(first + _LONGEST_DRIFT, book.chapters + 1)):
+            if lengths.get(chapter) in (None, book.verse_counts[chapter - 1]):
+                break
+            theirs += [(chapter, verse + 1) for verse in range(lengths[chapter])]
+            ours += [(chapter, verse + 1) for verse in range(book.verse_counts[chapter - 1])]
+            if len(theirs) == len(ours):
+                yield from zip(theirs, ours, strict=True)
+                first = chapter
+                break
+        first += 1
+
+
+def _runs(book: Book, places: list[Place]) -> Iterator[str]:
+    firsts, lasts = dict(sorted(places, reverse=True)), dict(sorted(places))
+    for chapter, last in lasts.items():
+        span = f"{firsts[chapter]}-{last}" if firsts[chapter] < last else last
+        yield f"{book.name} {chapter}:{span}, which the King James numbering lacks"

@@ -1,0 +1,57 @@
+"""USFM, through the reference parser."""
+
+import re
+from io import StringIO
+from pathlib import Path
+
+from usfmtc import USX
+
+from versecue.engine.bible.books import Book
+from versecue.engine.bible.importing.draft import Draft, Verses
+from versecue.engine.bible.importing.files import GET_IT_AGAIN, decode
+from versecue.engine.bible.importing.usx import UsxReader
+from versecue.engine.problems import Problem
+
+# Tags on every word, and notes, are most of a file and of the parser's time, and none of it is wanted.
+_TAGGED_WORD = re.compile(r"\\\+?w ([^|\\]*)(?:\|[^\\]*)?\\\+?w\*")
+_ALIGNMENT = re.compile(r"\\(?:zaln|k)-[se][^\\]*\\\*")
+_NOTE = re.compile(r"\\(f|x) (?:[^\\]|\\(?![vc] |\1\b))*+\\\1\*")
+_EMPTY_NOTE = r"\\f +\\f*"
+_OPEN_AT_END = re.compile(r"\\(?:f|x|\+?w) (?:[^\\]|\\[fx][a-z]+ )*+\\?\w*\Z|\\\+?\w?\Z")
+_WHOLE_ENOUGH = 3  # verses; versifications differ by this much
+
+
+def read_usfm(path: Path) -> list[Draft]:
+    text = decode(path).replace("\r\n", "\n").replace("\r", "\n")
+    return [_read_book(book, path) for book in re.split(r"(?=\\id\s)", text)[1:]]
+
+
+def _read_book(text: str, path: Path) -> Draft:
+    plain = _NOTE.sub(_EMPTY_NOTE, _TAGGED_WORD.sub(r"\1", _ALIGNMENT.sub("", text)))
+    reader = UsxReader("USFM")
+    try:
+        reader.walk(USX.fromUsfm(StringIO(plain), index=False).getroot())
+    except Exception as error:  # the parser has no exception of its own
+        cure = "Check it in Paratext or another USFM editor."
+        raise Problem(f"{path.name} is not valid USFM ({str(error)[:120]}).", cure) from error
+    draft = reader.close()
+    for book, verses in draft.books.items():
+        if isinstance(book, Book) and verses and _is_cut_short(book, verses, plain):
+            chapter, verse = max(verses)
+            cure = f"{GET_IT_AGAIN} If it is unfinished work, end it with a whole chapter."
+            raise Problem(f"{path.name} is cut short, at {book.name} {chapter}:{verse}.", cure)
+    return draft
+
+
+def _is_cut_short(book: Book, verses: Verses, text: str) -> bool:
+    """USFM has no closing mark. A cut shows as half a marker, or as a full text that stops in mid-flow."""
+    if _OPEN_AT_END.search(text[-2000:]):
+        return True
+    chapter, verse = max(verses)
+    if not book.has(chapter) or len(verses) < max(10, 0.9 * (sum(book.verse_counts[: chapter - 1]) + verse)):
+        return False  # a selection of verses may stop anywhere
+    missing = book.verse_counts[chapter - 1] - verse
+    in_mid_sentence = text[-1].isalnum() or text[-1] in " ,"
+    if chapter == book.chapters or chapter == 1:
+        return in_mid_sentence and missing > 0 and not re.search(r"[^\w\s,]\s*\Z", text)
+    return missing > _WHOLE_ENOUGH or (in_mid_sentence and not re.search(r"[^\w\s,]\s*\Z", text))
