@@ -8,11 +8,16 @@ const GRACE_MS = 15000; // a verse outlasts a restart of the daemon, but not its
 const screen = byId("screen");
 
 const show = onChange((slide) => {
-  for (const old of screen.querySelectorAll(".slide:not(.leaving)")) {
+  const old = screen.querySelector(".slide:not(.leaving)");
+  if (old) {
     old.classList.add("leaving");
     setTimeout(() => old.remove(), LEAVE_MS);
   }
-  if (slide) fit(screen.appendChild(slideElement(slide)));
+  if (slide) {
+    const element = slideElement(slide);
+    element.classList.toggle("following", Boolean(old));
+    fit(screen.appendChild(element));
+  }
 });
 
 /** The old sheet stays until the new one has arrived, so that the verse is never seen bare. */

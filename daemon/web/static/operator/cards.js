@@ -1,6 +1,6 @@
 // The queue as cards. A card is taken by its reference, never its place, and two rules keep it from sliding
-// away: while a hand is at the list nothing moves, and a card that is still sliding into another's place
-// cannot be pressed, since the press was aimed at the other.
+// away: while a hand is at the list nothing moves, and a card that is still sliding into its place cannot be
+// pressed, since the press was aimed at what was there before.
 import { byId, make } from "../dom.js";
 import { percent } from "./controls.js";
 import { send, toast } from "./send.js";
@@ -13,6 +13,7 @@ export const STRATEGIES = { direct: "Reference", quotation: "Quotation", semanti
 const list = byId("cards");
 const cards = new Map(); // by reference
 let latest = { queue: [], threshold: 1 };
+let drawn = false;
 let pressed = false;
 let stillness = null;
 
@@ -81,7 +82,7 @@ function arrange(wanted) {
   }
   wanted.forEach((card, place) => list.children[place] === card || list.insertBefore(card, list.children[place] ?? null));
   wanted.forEach((card, place) => {
-    if (!before[place] || before[place] === card) return;
+    if (before[place] === card || !drawn) return;
     const from = tops.has(card) ? { translate: `0 ${tops.get(card) - card.offsetTop}px` } : { translate: "-24px 0", opacity: 0 };
     card.animate([from, { translate: "0 0", opacity: 1 }], { id: "slide", duration: SLIDE_MS, easing: "ease-out" });
   });
@@ -113,6 +114,7 @@ export function startCards() {
 export function showCards({ queue, threshold }) {
   latest = { queue, threshold };
   draw();
+  drawn = true;
 }
 
 /** For the keyboard: the card that is seen at this place, counting from 1. */

@@ -23,9 +23,9 @@ const showHealths = onChange((healths) => {
   const item = ({ name, state, cause, cure }) =>
     make(
       "li",
-      { className: `part ${state}` },
+      { className: `part ${state}`, title: state },
       make("b", {}, name),
-      make("span", { className: "state" }, state),
+      state !== "ready" && make("span", { className: "state" }, state),
       cause && make("p", {}, cause),
       cure && make("p", { className: "cure" }, cure),
     );
@@ -33,7 +33,7 @@ const showHealths = onChange((healths) => {
   byId("healths").replaceChildren(...[...faults, ...healths.filter(({ faulty }) => !faulty)].map(item));
   const starting = healths.some(({ state }) => state === "starting");
   const [className, textContent] = faults.length
-    ? ["warning", faults.length === 1 ? `Check ${faults[0].name}` : `${faults.length} problems`]
+    ? ["warning", faults.length === 1 ? "1 problem" : `${faults.length} problems`]
     : starting
       ? ["starting", "Starting"]
       : ["ready", "All well"];
