@@ -59,7 +59,7 @@ class _Scripture:
     left: _Left
 
     def render(self, slide: Slide | None) -> str | None:
-        return slide and f"{slide.ref.book.number}.{slide.ref.chapter}.{slide.ref.verse}"
+        return f"{slide.ref.book.number}.{slide.ref.chapter}.{slide.ref.verse}" if slide else None
 
     async def put(self, content: str | None) -> None:
         if content:

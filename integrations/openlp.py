@@ -72,7 +72,7 @@ class _Screen:
     pending: Ref | None = None  # sent, but not yet seen live
 
     def render(self, slide: Slide | None) -> Ref | None:
-        return slide and slide.ref
+        return slide.ref if slide else None
 
     async def put(self, content: Ref | None) -> None:
         if content is None:

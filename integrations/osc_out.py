@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Literal, cast
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, SecretStr
 
 from versecue.engine.section import Section
 from versecue.engine.state import Slide
@@ -44,12 +44,12 @@ class Config(Section):
     port: Port = Field(description="Its OSC input port", examples=[7000])
     transport: Literal["udp", "tcp"] = Field("udp", description="udp or tcp")
     framing: Framing = Field("slip", description="Over TCP: slip (OSC 1.1) or length (OSC 1.0)")
+    passcode: SecretStr = Field(SecretStr(""), description="For QLab: sent first, to /connect")
     on_live: Messages = Field(
         (("/versecue/live", "{text}", "{caption}", "{ref}"),),
         description="Messages for a verse, each an address and its arguments, all templates",
     )
     on_clear: Messages = Field((("/versecue/cleared",),), description="Messages for an empty screen")
-    on_connect: Messages = Field((), repr=False, description="Messages to send first, such as a passcode")
     on_idle: Messages = Field((), description="Harmless messages to send each second, so that UDP is checked")
 
 
@@ -103,7 +103,8 @@ async def run(config: Config, link: Link) -> None:
 
     try:
         target = _Target(config, link, peer, transport)
-        await target.put(_packets(config.on_connect))
+        if passcode := config.passcode.get_secret_value():
+            await target.put((encode("/connect", [passcode]),))
         await race(drive(link, target), notice_loss())
     finally:
         transport.abort()

@@ -2,13 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from versecue.engine.section import Section
 from versecue.engine.state import Slide
-from versecue.integrations.common.files import Folder, write_files
+from versecue.integrations.common.files import write_files
 from versecue.integrations.common.following import drive
 from versecue.integrations.common.templates import Template, fill_each
 from versecue.integrations.link import Health, Link
@@ -21,7 +22,7 @@ def _check_names(files: dict[str, str]) -> dict[str, str]:
 
 
 class Config(Section):
-    folder: Folder = Field(description="Where the files are written", examples=["~/Documents/VerseCue"])
+    folder: Path = Field(description="Where the files are written", examples=["~/Documents/VerseCue"])
     files: Annotated[dict[str, Template], AfterValidator(_check_names)] = Field(
         {"verse.txt": "{text}", "reference.txt": "{caption}"},
         min_length=1,

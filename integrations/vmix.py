@@ -50,6 +50,7 @@ class _Title:
         if content is None and self.config.overlay:
             await self.look()  # the channel is shared, and the operator may just have taken it
             if self.on_overlay:
+                self.on_overlay = False
                 await self._call(Function=f"OverlayInput{self.config.overlay}Out")
         else:
             for name, text in (content or fill_each(self.config.fields, None)).items():
@@ -61,6 +62,7 @@ class _Title:
 
     async def check(self) -> None:
         await self.look()
+        self.waiting &= not self.on_overlay
         await self._bring_in()
         self._report()
 
@@ -75,6 +77,8 @@ class _Title:
         inputs = {entry.get("number", ""): entry for entry in state.iterfind("inputs/input")}
         title = self._find(list(inputs.values()))
         self.present = {text.get(key, "") for text in title.iterfind("text") for key in ("name", "index")}
+        if self.present.isdisjoint(config.fields) and (problem := self._missing_field()):
+            raise problem  # the title would come in showing something that is not the verse
         shown = inputs.get(state.findtext(f"overlays/overlay[@number='{config.overlay}']") or "")
         self.on_overlay = shown is title
         self.occupant = "" if shown is None or self.on_overlay else shown.get("title", "?")
@@ -87,16 +91,22 @@ class _Title:
         raise Unavailable(f'vMix has no input called "{self.config.input}".', cure)
 
     async def _bring_in(self) -> None:
-        if self.waiting and self.config.overlay and not self.occupant:
+        if self.waiting and self.config.overlay and not (self.occupant or self.on_overlay):
             await self._call(Function=f"OverlayInput{self.config.overlay}In", Input=self.config.input)
-            self.waiting = False
+            self.waiting, self.on_overlay = False, True
+
+    def _missing_field(self) -> Unavailable | None:
+        missing = [name for name in self.config.fields if name not in self.present]
+        if not missing:
+            return None
+        names = ", ".join(sorted(name for name in self.present if not name.isdecimal())) or "none"
+        cause = f'The vMix title "{self.config.input}" has no text field {missing[0]}. It has {names}.'
+        return Unavailable(cause, "Correct vmix.fields, or use another title.")
 
     def _report(self) -> None:
         config = self.config
-        if missing := [name for name in config.fields if name not in self.present]:
-            names = ", ".join(sorted(name for name in self.present if not name.isdecimal())) or "none"
-            cause = f'The vMix title "{config.input}" has no text field {missing[0]}. It has {names}.'
-            self.link.report(Health("warning", cause, "Correct vmix.fields, or use another title."))
+        if missing := self._missing_field():
+            self.link.report(Health("warning", missing.cause, missing.cure))
         elif self.waiting and self.occupant:
             cause = f'The verse waits, because "{self.occupant}" is on vMix overlay {config.overlay}.'
             self.link.report(Health("warning", cause, "Take it off, or set vmix.overlay to a free channel."))

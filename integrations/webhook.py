@@ -21,7 +21,9 @@ from versecue.integrations.link import Health, Link
 
 KNOCK_EVERY_S = 5.0
 URL_SYNTAX = "%/:?&=@!$'()*+,;[]~"
-USUAL_BODY = ("event", "ref", "reference", "text", "translation", "copyright")
+USUAL_BODY: dict[str, JsonValue] = {
+    name: f"{{{name}}}" for name in ("event", "ref", "reference", "text", "translation", "copyright")
+}
 
 
 def _check_url(secret: SecretStr) -> SecretStr:
@@ -60,7 +62,7 @@ class Config(Section):
         {}, description="Extra headers, such as Authorization"
     )
     body: Annotated[dict[str, JsonValue] | str, AfterValidator(_check_body)] = Field(
-        {name: f"{{{name}}}" for name in USUAL_BODY},
+        USUAL_BODY,
         description="A table of templates, sent as JSON; or one template, sent as plain text",
     )
     form: bool = Field(False, description="Send the table as a form instead of JSON")

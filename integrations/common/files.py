@@ -1,27 +1,13 @@
 """Text files that another program reads while we replace them."""
 
 import asyncio
-import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import AfterValidator
 
 from versecue.engine.problems import Unavailable
 from versecue.integrations.common.peer import TIMEOUT_S
-
-
-def check_folder(folder: Path) -> Path:
-    folder = Path(os.path.expanduser(folder))
-    if not folder.is_absolute() or "\0" in str(folder):
-        raise ValueError('give the whole path, such as "~/Documents/VerseCue"')
-    return folder
-
-
-Folder = Annotated[Path, AfterValidator(check_folder)]
 
 
 async def write_files(folder: Path, texts: Mapping[str, str]) -> None:

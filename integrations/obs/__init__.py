@@ -34,6 +34,9 @@ class _Obs:
         self._obs = connection
         self._parts: dict[str, Part] = {}
         self._drawn = False  # OBS is known to show what the state says
+        self._undo: list[
+            Request
+        ] = []  # of renamings, which would strand a verse in a source that we cannot find
         self._edited = asyncio.Event()
         self._drawing = asyncio.Lock()
         connection.on_event = self._notice
@@ -52,6 +55,12 @@ class _Obs:
         elif kind in ("ExitStarted", "CurrentSceneCollectionChanging", "CurrentSceneCollectionChanged"):
             self._obs.unloading = kind != "CurrentSceneCollectionChanged"
             self._parts, self._drawn = {}, False
+        elif kind == "SceneNameChanged" and data["oldSceneName"] == layout.SCENE:
+            self._undo.append(
+                ("SetSceneName", {"sceneName": data["sceneName"], "newSceneName": layout.SCENE})
+            )
+        elif kind == "InputNameChanged" and (ours := data["oldInputName"]) in self._parts:
+            self._undo.append(("SetInputName", {"inputName": data["inputName"], "newInputName": ours}))
         if kind not in OUR_OWN_ECHOES:
             self._edited.set()
 
@@ -71,6 +80,8 @@ class _Obs:
         while True:
             self._edited.clear()
             try:
+                while self._undo:
+                    await self._obs.batch([self._undo.pop()])
                 survey = await arrange(self._obs, self._config)
                 if not self._edited.is_set():  # or else the scene may have changed since
                     self._hold_for(survey.live_scene)
@@ -144,6 +155,11 @@ def _health(survey: Survey) -> Health:
         if part.settings.get("from_file") or part.settings.get("read_from_file"):
             cause = f'The OBS source "{name}" reads its text from a file, so it cannot show the verse.'
             return Health("warning", cause, "Turn that off in its properties.")
+    if survey.awaits_transition:
+        cause = (
+            f'In Studio Mode, OBS still shows "{survey.live_scene}" as it was before verses were added to it.'
+        )
+        return Health("warning", cause, "Press Transition once.")
     if survey.missing_scenes:
         cause = f'OBS has no scene called "{survey.missing_scenes[0]}".'
         return Health("warning", cause, "Correct obs.scenes, or switch to the scene collection that has it.")

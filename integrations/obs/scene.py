@@ -1,6 +1,6 @@
 """Our nested scene in OBS: making whatever is missing of it, and placing it in the user's scenes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from versecue.engine.problems import Unavailable
@@ -31,6 +31,7 @@ class Survey:
     parts: dict[str, Part]
     live_scene: str
     missing_scenes: list[str]
+    awaits_transition: bool
 
 
 async def arrange(obs: Connection, config: Config) -> Survey:
@@ -39,10 +40,11 @@ async def arrange(obs: Connection, config: Config) -> Survey:
     if not listing.get("currentProgramSceneName"):
         raise Refused("OBS has not loaded its scenes yet.", "Close any dialog that it has open.")
     names = [scene["sceneName"] for scene in listing["scenes"]]
+    theirs = {name: await _items(obs, name) for name in names if name != SCENE}
     if SCENE not in names:
+        await _drop_remains(obs, theirs.values())
         await obs.call("CreateScene", sceneName=SCENE)
     parts = await _furnish(obs, config)
-    theirs = {name: await _items(obs, name) for name in names if name != SCENE}
     in_use = {listing["currentProgramSceneName"], listing.get("currentPreviewSceneName")}
     # A scene inside another would show the verse a second time there, perhaps as a thumbnail.
     nested = {item["sourceName"] for items in theirs.values() for item in items} - in_use
@@ -52,7 +54,15 @@ async def arrange(obs: Connection, config: Config) -> Survey:
         if wanted and name not in inside_ours:
             await _place(obs, name, items)
     missing = [wish for wish in config.scenes if not any(is_listed(name, [wish]) for name in names)]
-    return Survey(parts, listing["currentProgramSceneName"], missing)
+    live = listing["currentProgramSceneName"]
+    placed = any(item["sourceName"] == SCENE and item["sceneItemEnabled"] for item in theirs.get(live, ()))
+    # Studio Mode's program is a copy of the scene, made at the last transition.
+    awaits = placed and bool(listing.get("currentPreviewSceneName")) and not await _is_active(obs)
+    return Survey(parts, live, missing, awaits)
+
+
+async def _is_active(obs: Connection) -> bool:
+    return bool((await obs.call("GetSourceActive", sourceName=SCENE))["videoActive"])
 
 
 async def _items(obs: Connection, scene: str) -> list[Data]:
@@ -65,6 +75,14 @@ async def _items(obs: Connection, scene: str) -> list[Data]:
         inner = (await obs.call("GetGroupSceneItemList", sceneName=group))["sceneItems"]
         items += [item | {"container": group} for item in inner]
     return items
+
+
+async def _drop_remains(obs: Connection, scenes: Iterable[list[Data]]) -> None:
+    """A deleted scene keeps its name taken until every scene that nested it has been drawn again."""
+    for items in scenes:
+        for item in [item for item in items if item["sourceName"] == SCENE and item["isGroup"] is False]:
+            await obs.call("RemoveSceneItem", sceneName=item["container"], sceneItemId=item["sceneItemId"])
+            items.remove(item)
 
 
 async def _furnish(obs: Connection, config: Config) -> dict[str, Part]:

@@ -80,7 +80,7 @@ class Connection:
         if self.unloading:
             raise Refused("OBS is unloading its scenes.", "Wait a moment.")
         request_id = str(next(self._ids))
-        answer = self._waiting[request_id] = asyncio.get_running_loop().create_future()
+        answer = self._waiting[request_id] = asyncio.Future[Data]()
         try:
             async with asyncio.timeout(TIMEOUT_S):
                 await self._socket.send_json({"op": op, "d": {"requestId": request_id, **body}})

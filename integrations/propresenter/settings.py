@@ -1,17 +1,17 @@
 """The [propresenter] section."""
 
+from pathlib import Path
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from versecue.engine.section import Section
-from versecue.integrations.common.files import Folder
 from versecue.integrations.common.peer import Host, Port
 from versecue.integrations.common.templates import Template
 
 
 class SlideConfig(Section):
-    folder: Folder = Field(
+    folder: Path = Field(
         description="Where to write verse.txt and reference.txt", examples=["~/Documents/VerseCue"]
     )
     library: str = Field("Default", min_length=1, description="The library that holds the presentation")

@@ -58,9 +58,9 @@ class Message:
         messages = await self.client.get("/v1/messages", api.MESSAGES)
         named = (message for message in messages if message.id.name.casefold() == self.name.casefold())
         before, tokens_before = self.found, self._tokens().keys()
-        self.found = next(named, None) or await self._create()
+        self.found = (kept := next(named, None)) or await self._create()
         self.maybe_up |= bool(self.found.is_active)
-        if before.id != self.found.id or tokens_before != self._tokens().keys():
+        if not kept or before.id != self.found.id or tokens_before != self._tokens().keys():
             self.maybe_up = self.found.is_active is not False
             if self.texts:
                 await self.put(self.texts)
@@ -144,39 +144,45 @@ class StageMessage:
 
 @dataclass
 class LinkedSlide:
+    """Its troubles are only warnings, so that the other ways go on."""
+
     client: Client
     config: SlideConfig
+    texts: Texts = None
+    failure: Health | None = None  # of the last put, which each check then repeats
 
     def render(self, slide: Slide) -> dict[str, str]:
         return fill_each(LINKED_FILES, slide)
 
     async def put(self, texts: Texts) -> None:
         config = self.config
-        await write_files(config.folder, texts or fill_each(LINKED_FILES, None))
-        if texts:
+        self.texts, self.failure = texts, None
+        try:
+            await write_files(config.folder, texts or fill_each(LINKED_FILES, None))
+        except Unavailable as problem:
+            self.failure = Health("warning", problem.cause, problem.cure)
+        if texts and not self.failure:
             names = "/".join(quote(name, safe="") for name in (config.library, config.presentation))
-            reply = await self.client.send(
-                "GET", f"/v1/library/{names}/{config.number - 1}/trigger", allow=(404,)
-            )
-            if reply.status == 404:
-                raise self._missing()
+            path = f"/v1/library/{names}/{config.number - 1}/trigger"
+            if (await self.client.send("GET", path, allow=(404,))).status == 404:
+                self.failure = self._missing()
         else:
             live = await api.live_presentation(self.client)  # the operator may just have put up a song
             if live and live.name.casefold() == config.presentation.casefold():
                 await self.client.send("GET", "/v1/clear/layer/slide")
 
-    async def check(self) -> None:
+    async def check(self) -> Health | None:
         names = await api.presentations(self.client, self.config.library)
         if self.config.presentation.casefold() not in map(str.casefold, names):
-            raise self._missing()
+            return self._missing()
+        if self.failure:
+            await self.put(self.texts)
+        return self.failure
 
-    def _missing(self) -> Unavailable:
-        config = self.config
-        slide = f'slide {config.number} of "{config.presentation}"'
-        return Unavailable(
-            f'ProPresenter has no {slide} in the library "{config.library}".',
-            "Make it, or correct the names under propresenter.slide.",
-        )
+    def _missing(self) -> Health:
+        slide = f'slide {self.config.number} of "{self.config.presentation}"'
+        cause = f'ProPresenter has no {slide} in the library "{self.config.library}".'
+        return Health("warning", cause, "Make it, or correct the names under propresenter.slide.")
 
 
 def _as_tokens(texts: dict[str, str]) -> list[dict[str, object]]:
