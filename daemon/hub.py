@@ -35,7 +35,7 @@ class Witness:
     def reported(self, name: str, health: Health) -> None: ...
 
     def acknowledging(self) -> None:
-        """Somebody is about to be told that a command was carried out."""
+        """Somebody is about to be told that what they sent has taken effect."""
 
 
 class Hub:
@@ -63,8 +63,7 @@ class Hub:
     def command(self, command: Command) -> None:
         """For surfaces that reply: when this returns, the effect would survive a crash."""
         self.press(command)
-        for witness in self.witnesses:
-            witness.acknowledging()
+        self._acknowledge()
 
     def press(self, command: Command) -> None:
         """For surfaces that do not reply, and may send thousands a second."""
@@ -82,6 +81,7 @@ class Hub:
     def caption(self, text: str) -> None:
         """A finished sentence from another captioner."""
         self.hear(Heard(0, tuple(text.split()), pause=True))
+        self._acknowledge()
 
     def report(self, name: str, health: Health) -> None:
         if self.healths.get(name) != health:
@@ -158,6 +158,10 @@ class Hub:
             "playlist": [str(passage) for passage in state.playlist],
             "integrations": {name: asdict(health) for name, health in self.healths.items()},
         }
+
+    def _acknowledge(self) -> None:
+        for witness in self.witnesses:
+            witness.acknowledging()
 
     @staticmethod
     def _wake(waiters: Iterable[asyncio.Event]) -> None:

@@ -7,6 +7,7 @@ import signal
 import threading
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 
 from versecue.daemon import bibles
 from versecue.daemon.hub import Hub
@@ -30,6 +31,7 @@ log = logging.getLogger(__name__)
 CONCORDANCE_PATIENCE_S = 5.0  # ample to load one; to build one takes longer, and the buttons cannot wait
 SURFACES_PATIENCE_S = 5.0
 STOP_DEADLINE_S = 2.5
+STDERR = 2
 
 
 class Daemon:
@@ -52,9 +54,17 @@ class Daemon:
         """Until SIGTERM or SIGINT."""
         loop = asyncio.get_running_loop()
         serving = asyncio.create_task(self._serve())
+        in_terminal = os.isatty(STDERR)
+
+        def hung_up() -> None:
+            if in_terminal and not os.isatty(STDERR):  # its window was closed: do not listen on unseen
+                serving.cancel()
+            else:
+                self._file.request_reload()
+
         for number in (signal.SIGTERM, signal.SIGINT):
             loop.add_signal_handler(number, serving.cancel)
-        loop.add_signal_handler(signal.SIGHUP, self._file.request_reload)
+        loop.add_signal_handler(signal.SIGHUP, hung_up)
         try:
             with suppress(asyncio.CancelledError):
                 await serving
@@ -67,7 +77,6 @@ class Daemon:
 
     async def _serve(self) -> None:
         settings = self._file.settings
-        self.hub.report("settings", self._file.health)
         await self._supervisor.apply(self._plan.slow_starters(settings))
         with suppress(TimeoutError):
             await asyncio.wait_for(self.hub.started(bibles.HEALTH), CONCORDANCE_PATIENCE_S)
@@ -79,25 +88,21 @@ class Daemon:
             log.info("The operator's page is %s and the overlay is %s", links["operator"], links["overlay"])
         async for settings in self._file.reloads():
             hub = self.hub
-            hub.report("settings", self._file.health)
             hub.publish(hub.pipeline.configure(settings.detection, settings.display, hub.now()))
             self._recorder.configure(settings)
             await self._run_parts(settings)
 
     async def _run_parts(self, settings: Settings) -> None:
-        own = {"pipeline": Part(self._keep_time), "settings": Part(self._watch_settings)}
+        own = {
+            "pipeline": Part(partial(keep_time, self.hub, self._after_tick)),
+            "settings": Part(self._file.watch),
+        }
         await self._supervisor.apply(own | self._plan.everything(settings))
-
-    async def _watch_settings(self) -> None:
-        self.hub.report("settings", self._file.health)
-        await self._file.watch()
-
-    async def _keep_time(self) -> None:
-        await keep_time(self.hub, self._after_tick)
 
     def _after_tick(self) -> None:
         """Reached only while the loop turns and the pipeline answers, which is what the watchdog is for."""
         self.hub.report("pipeline", Health("ready"))
+        self.hub.report("settings", self._file.health(self.hub.pipeline.library))
         self._week.tick(self._file.settings.schedule, datetime.now())
         self._recorder.tick()
         self._notifier.alive(self.hub.now(), self.hub.healths)

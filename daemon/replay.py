@@ -27,6 +27,7 @@ class Replayer:
     def __init__(self, settings: Settings, places: Places) -> None:
         self.settings = settings
         self.places = places
+        self.length_s = 0.0  # of the file last played to its end
 
     @cached_property
     def _library(self) -> Library:
@@ -59,15 +60,15 @@ class Replayer:
     def events(self, path: Path) -> Iterator[Event]:
         if is_transcript(path):
             steps = hear_transcript(path)
-            return self.play(self.fresh_pipeline(), steps)
+            return self._play(self.fresh_pipeline(), steps)
         from versecue.engine.speech.recording import hear_recording
 
         self.prepare_for_audio(path)
         pipeline = self.fresh_pipeline()
         steps = hear_recording(path, self.settings.speech, self.places.cache, pipeline.expectation)
-        return self.play(pipeline, steps)
+        return self._play(pipeline, steps)
 
-    def play(self, pipeline: Pipeline, steps: Iterable[Heard]) -> Iterator[Event]:
+    def _play(self, pipeline: Pipeline, steps: Iterable[Heard]) -> Iterator[Event]:
         meaning, reset_after_s = self._meaning, self.settings.schedule.reset_after_s
         t = 0.0
         spoke_at: float | None = None
@@ -82,6 +83,7 @@ class Replayer:
             yield from pipeline.hear(heard)
             if meaning and (query := pipeline.meaning_query()):
                 yield from pipeline.hear_meaning(query, meaning.nearest(query, CANDIDATES), t)
+        self.length_s = t
         yield from pipeline.finish(t)
 
 

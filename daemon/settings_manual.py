@@ -50,7 +50,9 @@ def default_toml() -> str:
             note = ". Required" if field.is_required() else ""
             if field.examples and value in (None, "[]", "{}"):
                 value, note = _toml(field.examples[0]), note or ". For example:"
-            lines += [*_comment(_about(field) + note), f"# {name} = {value or _toml('')}"]
+            elif value is None:
+                value, note = "...", ". Unset by default."
+            lines += [*_comment(_about(field) + note), f"# {name} = {value}"]
     return "\n".join(lines) + "\n"
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from versecue.daemon.places import Places
 from versecue.daemon.settings import LIMIT_MB, Settings, parse_settings, read_settings
 from versecue.daemon.watching import changes
+from versecue.engine.bible.library import Library
 from versecue.engine.problems import Problem
 from versecue.engine.textfile import read_text
 from versecue.integrations.link import Health
@@ -25,7 +26,7 @@ class SettingsFile:
         self._last_good = places.state / "last-good-settings"
         self._text = ""
         self._due = asyncio.Event()
-        self.health = Health("ready")
+        self._health = Health("ready")
         if self._path.exists():
             with suppress(Problem):
                 self._text = read_settings(self._last_good)
@@ -37,6 +38,16 @@ class SettingsFile:
             except Problem:
                 raise problem from None
             self._refuse(problem)
+
+    def health(self, library: Library) -> Health:
+        """A translation may be installed later, so one that is missing does not make the file bad."""
+        for key in ("translation", "second_translation"):
+            try:
+                if (name := getattr(self.settings.display, key)) and not self._health.faulty:
+                    library.get(name)
+            except Problem as problem:
+                return Health("warning", f"display.{key}: {problem.cause}", problem.cure)
+        return self._health
 
     def request_reload(self) -> None:
         self._due.set()
@@ -68,13 +79,15 @@ class SettingsFile:
                 f"{self._path} is empty or gone.", "Put it back, or write version = 1 in it for the defaults."
             )
         self.settings = parse_settings(text, self._path)
-        self.health = Health("ready")
+        self._health = Health("ready")
         if text != self._text or not text:
             self._keep(text)
         self._text = text
 
     def _refuse(self, problem: Problem) -> None:
-        self.health = Health("warning", problem.cause, f"{problem.cure} Running with the last good settings.")
+        self._health = Health(
+            "warning", problem.cause, f"{problem.cure} Running with the last good settings."
+        )
 
     def _keep(self, text: str) -> None:
         draft = self._last_good.with_suffix(".new")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from versecue.daemon.report.formats import Format
 from versecue.engine.problems import Problem
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ def replay(
         bool, typer.Option("--realtime", help="Play on the wall clock, so that times include all computing.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print each event as a line of JSON.")] = False,
+    report: Annotated[
+        Format | None, typer.Option(help="Print what `versecue report` would, in this format.")
+    ] = None,
 ) -> None:
     """Say what would have been shown for a recording. No screen is touched."""
     import asyncio
@@ -33,17 +37,23 @@ def replay(
     from versecue.daemon.places import Places
     from versecue.daemon.replay import Replayer
     from versecue.daemon.replay_realtime import replay_realtime
+    from versecue.daemon.report.printing import print_recording
     from versecue.daemon.settings import load_settings
 
+    if report and (realtime or as_json):
+        raise Problem("--report does not go with --realtime or --json.", "Leave one out.")
     places = Places.find()
     replayer = Replayer(load_settings(places.settings_file), places)
     failures: set[str] = set()
     for name in files:
         emit = partial(_print_json if as_json else _print_line, name)
-        if len(files) > 1 and not as_json:
+        if len(files) > 1 and not (as_json or report):
             print(f"{name}:")
         try:
-            if realtime:
+            if report:
+                events = list(replayer.events(Path(name)))
+                print_recording(name, events, replayer.length_s, report)
+            elif realtime:
                 sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
                 asyncio.run(replay_realtime(replayer, Path(name), emit))
             else:

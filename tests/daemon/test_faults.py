@@ -1,0 +1,163 @@
+"""Faults, injected into the real process."""
+
+import contextlib
+import http.client
+import random
+import signal
+import socket
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.daemon import daemon
+from tests.support.rigs import require, wait_for
+from versecue.daemon.journal import read_journal
+
+KEPT = ("live_ref", "queue", "playlist", "mode", "confidence_threshold", "translation", "hold", "on_air")
+
+
+def test_after_kill_9_and_a_torn_journal_the_service_goes_on_where_it_was(tmp_path):
+    with daemon(tmp_path) as running:
+        running.command("preview", "Psalm 23:1")
+        running.command("add_to_queue")
+        running.command("translation", "NHEB")
+        running.command("confidence", 0.65)
+        running.command("goto", "Romans 8:28-30")
+        running.command("mode", "assist")
+        running.say("Turn to Habakkuk 3:16.")
+        before = running.status()
+        running.stop(signal.SIGKILL)
+        for path in (tmp_path / "journal").iterdir():
+            with path.open("ab") as file:
+                file.write(path.read_bytes().splitlines()[-1][:-9])
+        running.start()
+        assert before["queue"] == ["Hab.3.16"]
+        assert {key: running.status()[key] for key in KEPT} == {key: before[key] for key in KEPT}
+        running.command("mode", "auto")
+        running.say("Now look at verse thirty one.")
+        assert running.status()["live_ref"] == "Rom.8.31"
+    shown = [each.fields["ref"] for each in read_journal(tmp_path / "journal") if each.event == "live"]
+    assert shown == ["Rom.8.28", "Rom.8.31"]
+
+
+def test_killed_at_random_moments_it_loses_nothing_that_it_acknowledged(tmp_path):
+    chance = random.Random(7)
+    with daemon(tmp_path) as running:
+        for _ in range(3):
+            running.command("goto", "Psalm 119:1")
+            acknowledged = 1
+            threading.Timer(chance.uniform(0.02, 0.2), running.process.kill).start()
+            with contextlib.suppress(OSError, http.client.HTTPException):
+                while acknowledged < 170:
+                    running.command("next_verse")
+                    acknowledged += 1
+            running.process.wait()
+            running.start()
+            allowed = (f"Ps.119.{acknowledged}", f"Ps.119.{acknowledged + 1}")
+            assert running.status()["live_ref"] in allowed
+            assert [
+                each.fields["ref"] for each in read_journal(tmp_path / "journal") if each.event == "live"
+            ][-1] in allowed
+
+
+def after_mounting(*arguments):
+    """A prefix for the command that gives it, and it alone, one more mount."""
+    require("unshare", "mount")
+    if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
+        require("user namespaces")
+    return [
+        "unshare",
+        "-rm",
+        "sh",
+        "-c",
+        'mount "$1" "$2" "$3" "$4" "$5" && shift 5 && exec "$@"',
+        "-",
+        *map(str, arguments),
+    ]
+
+
+@pytest.mark.rig
+def test_a_full_disk_costs_only_the_journal_which_catches_up_afterwards(tmp_path):
+    (tmp_path / "journal").mkdir()
+    with daemon(
+        tmp_path, prefix=after_mounting("-ttmpfs", "-o", "size=64k", "none", tmp_path / "journal")
+    ) as running:
+        disk = Path(f"/proc/{running.process.pid}/root{tmp_path}/journal")
+        with pytest.raises(OSError, match="No space"):
+            (disk / "ballast").write_bytes(bytes(2**17))
+        for verse in range(1, 41):
+            running.command("goto", f"Psalm 119:{verse}")
+        wait_for(lambda: "No space left" in running.health("journal")["cause"])
+        assert running.status()["live_ref"] == "Ps.119.40"
+        (disk / "ballast").unlink()
+        wait_for(lambda: running.health("journal")["state"] == "ready")
+        shown = [each.fields["ref"] for each in read_journal(disk) if each.event == "live"]
+        assert shown == [f"Ps.119.{verse}" for verse in range(1, 41)]
+    assert running.log.count("No space left") == 1
+
+
+@pytest.mark.rig
+def test_it_starts_and_serves_from_a_read_only_home(tmp_path):
+    with daemon(tmp_path, prefix=after_mounting("--bind", "-o", "ro", tmp_path, tmp_path)) as running:
+        running.say("Turn to John 3:16.")
+        assert running.status()["live_ref"] == "John.3.16"
+        wait_for(lambda: "Read-only" in running.health("journal")["cause"])
+        assert running.stop() == 0
+    assert "Traceback" not in running.log
+
+
+def test_a_stalled_output_delays_no_other_and_not_the_exit(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as deaf:
+        port = deaf.getsockname()[1]
+        config = (
+            f'[webhook]\nurl = "http://127.0.0.1:{port}/"\n[obs]\nport = {port}\n[text_files]\nfolder = "out"'
+        )
+        with daemon(tmp_path, config) as running:
+            running.command("goto", "John 11:35")
+            verse = tmp_path / "out" / "verse.txt"
+            wait_for(lambda: verse.exists() and verse.read_text() == "Jesus wept.")
+            wait_for(lambda: running.health("webhook")["state"] == "retrying")
+            assert running.stop() == 0
+    assert [each.event for each in read_journal(tmp_path / "journal")] == ["start", "live", "stop"]
+
+
+def test_waking_from_a_long_sleep_ends_the_service_once(tmp_path):
+    with daemon(tmp_path, "[schedule]\nreset_after_s = 1") as running:
+        running.command("goto", "John 3:16")
+        running.command("hold", True)
+        resets = running.log.count("the service is over")
+        running.process.send_signal(signal.SIGSTOP)
+        time.sleep(1.1)
+        running.process.send_signal(signal.SIGCONT)
+        wait_for(lambda: not running.status()["hold"])
+        assert running.status()["live_ref"] is None
+    assert running.log.count("the service is over") == resets + 1
+
+
+@pytest.mark.rig
+def test_a_leap_of_the_wall_clock_neither_clears_the_screen_nor_spoils_recovery(tmp_path):
+    require("faketime")
+    library = subprocess.check_output(["faketime", "-m", "now", "printenv", "LD_PRELOAD"], text=True).strip()
+    clock = tmp_path / "clock"
+    clock.write_text("+0")
+    env = {
+        "LD_PRELOAD": library,
+        "FAKETIME_TIMESTAMP_FILE": str(clock),
+        "FAKETIME_NO_CACHE": "1",
+        "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+    }
+    with daemon(tmp_path, env=env) as running:
+        running.command("goto", "John 3:16")
+        for days in ("+900d", "-900d"):
+            checkpoints = tmp_path / "journal" / "state.jsonl"
+            clock.with_suffix(".new").write_text(days)
+            clock.with_suffix(".new").replace(clock)
+            year = time.localtime(time.time() + int(days[:-1]) * 86400).tm_year
+            wait_for(lambda: f'"at":"{year}' in checkpoints.read_text())  # noqa: B023
+            assert running.status()["live_ref"] == "John.3.16"
+        running.stop(signal.SIGKILL)
+        running.start()
+        assert running.status()["live_ref"] == "John.3.16"
