@@ -1,4 +1,4 @@
-"""The sound desk: its settings, and finding and opening it through PortAudio."""
+"""The sound desk's settings. `audio_driver` does the work, in a process of its own."""
 
 from typing import Annotated
 

@@ -1,8 +1,11 @@
 """From the `model` setting to a folder that CTranslate2 can load."""
 
 import hashlib
+import logging
+import os
 import shutil
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
@@ -10,6 +13,11 @@ from versecue.engine.downloads import NoSuchFile, fetch, folder_of
 from versecue.engine.problems import Misconfigured, Unavailable
 from versecue.engine.progress import Progress, silent
 from versecue.engine.speech.settings import SpeechSettings
+
+if TYPE_CHECKING:
+    from versecue.engine.speech.whisper import Whisper
+
+log = logging.getLogger(__name__)
 
 SIZES = {
     **{size + kind: size + kind for size in ("tiny", "base", "small", "medium") for kind in ("", ".en")},
@@ -26,6 +34,33 @@ def wants_cuda(settings: SpeechSettings) -> bool:
     import ctranslate2
 
     return bool(ctranslate2.get_cuda_device_count())
+
+
+def load_model(settings: SpeechSettings, cache: Path, progress: Progress = silent) -> "Whisper":
+    """Ready, and warmed by one pass."""
+    from versecue.engine.speech.sound import silence
+    from versecue.engine.speech.whisper import Whisper
+
+    folder, cuda = prepare_model(settings, cache, progress), wants_cuda(settings)
+    try:
+        whisper = Whisper(folder, cuda, settings.threads or _threads())
+        whisper.read(whisper.encode(silence(1)), "", (), 1)  # missing CUDA libraries show only here
+    except Exception as error:  # tokenizers raises a bare Exception
+        if cuda and settings.device == "auto":
+            log.warning("CUDA does not work (%s), so speech is recognised on the CPU.", error)
+            return load_model(settings.model_copy(update={"device": "cpu"}), cache, progress)
+        cure = "Delete that folder if VerseCue made it, or set speech.model to another model."
+        raise Misconfigured(
+            f"The speech model in {folder} does not run ({error}).",
+            'Install CUDA 12 and cuDNN, or set speech.device to "cpu".' if cuda else cure,
+        ) from error
+    return whisper
+
+
+def _threads() -> int:
+    """Short windows gain little from more than four, and the computer is usually streaming as well."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, 4 if cores >= 8 else 2)
 
 
 def prepare_model(settings: SpeechSettings, cache: Path, progress: Progress = silent) -> Path:
