@@ -1,0 +1,1 @@
+"""Starting the daemon with the computer: systemd on Linux, launchd on macOS."""
