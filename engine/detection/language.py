@@ -23,6 +23,7 @@ class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         self._phrases = {tuple(phrase.split()) for phrase in phrases}
         self._longest = max(map(len, self._phrases), default=0)
+        self._beginnings = {phrase[:size] for phrase in self._phrases for size in range(1, len(phrase))}
 
     def __contains__(self, word: str) -> bool:
         return (word,) in self._phrases
@@ -36,6 +37,10 @@ class Phrases:
         """The length of the longest phrase that the words end with, or 0."""
         sizes = range(min(self._longest, len(words)), 0, -1)
         return next((size for size in sizes if tuple(words[-size:]) in self._phrases), 0)
+
+    def unfinished(self, words: Sequence[str]) -> bool:
+        """Whether more words could make these a phrase."""
+        return tuple(words) in self._beginnings
 
     def within(self, words: Sequence[str]) -> bool:
         return any(self.opening(words[start : start + self._longest]) for start in range(len(words)))

@@ -8,7 +8,7 @@ from versecue.engine.detection.language import table
 
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 SUFFIX = re.compile(r"(?<=\w{3})(?:ings?|eth|ed)$|(?<=\w{4})est$|(?<=\w\w[^su])s$")
-TAIL = re.compile(r"(?<=\w{3})e$|(?<=\w(\w))\1$")
+TAIL = re.compile(r"(?<=\w(\w))\1e?$|(?<=\w{3})e$")
 
 
 def plain_words(text: str) -> list[str]:

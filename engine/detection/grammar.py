@@ -1,0 +1,272 @@
+"""The shapes that a reference takes. The words themselves are data.
+
+A reference has up to three parts, a book, a chapter and a verse, in any order, with glue between them.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from versecue.engine.detection import booknames
+from versecue.engine.detection.booknames import Name
+from versecue.engine.detection.language import phrases
+from versecue.engine.detection.mention import TO_THE_END, Mention, Row
+from versecue.engine.detection.numbers import cardinal, numerals, ordinal, readings
+from versecue.engine.detection.scanner import Scanner
+from versecue.engine.detection.words import STOP, Word
+
+MOST_GLUE = 6
+LONGEST_GUESS = 4  # words that may together sound like a name
+NEAR_CHAPTERS = 6  # "Matthew 5-7" is chapters, and "John 3-16" a verse
+
+
+class Grammar(Scanner):
+    def __init__(self, words: Sequence[Word], typed: bool = False) -> None:
+        super().__init__(words)
+        self._typed = typed
+        self._listed = booknames.listed_names(self.texts)
+
+    def mentions(self, start: int = 0) -> Iterator[Mention]:
+        while start < len(self.words):
+            if mention := self.mention_at(start):
+                yield mention
+            start = mention.end if mention else start + 1
+
+    def mention_at(self, start: int) -> Mention | None:
+        self.ran_out = False
+        mention = Mention(start, start)
+        if not (self._chapter(mention, start) or self._verse(mention, start) or self._book(mention, start)):
+            if not self._colon_pair(mention, start):
+                return None
+        while self._next_part(mention):
+            pass
+        mention.open = self.ran_out
+        return mention
+
+    def _next_part(self, mention: Mention) -> bool:
+        at, belongs = mention.end, False
+        has_verse = bool(mention.verses) or any(len(row) > 1 for row in self._cheapest(mention))
+        if mention.names and mention.chapters and mention.verses:
+            return False
+        for _ in range(MOST_GLUE):
+            attached = belongs or at == mention.end or not mention.verses
+            if not mention.chapters and attached and self._chapter(mention, at):
+                return True
+            if not mention.verses and self._may_take_verse(mention, has_verse) and self._verse(mention, at):
+                return True
+            if not mention.names and belongs and self._book(mention, at):
+                return True
+            if not mention.chapters and mention.name_span[1] == at and self._bare_chapter(mention, at):
+                return True
+            if self.text(at) not in phrases("glue") and not self._ends_glue_phrase(at):
+                return False
+            belongs |= self.text(at) in phrases("belonging") and self.mark(at - 1) != STOP
+            at += 1
+        return False
+
+    def _ends_glue_phrase(self, at: int) -> bool:
+        return phrases("bookish").closing(self.texts[max(0, at - 3) : at + 1]) > 1 and at < len(self.words)
+
+    @staticmethod
+    def _cheapest(mention: Mention) -> list[tuple[int, ...]]:
+        return [min(mention.chapters, key=lambda row: row[1])[0]] if mention.chapters else []
+
+    @staticmethod
+    def _may_take_verse(mention: Mention, has_verse: bool) -> bool:
+        """ "Psalm one nineteen, verse two" may, and "John three sixteen, verse seventeen" may not."""
+        psalm = not mention.names or any(name.stem == "Ps" for name in mention.names)
+        return not has_verse or (psalm and any(len(row) == 1 for row, _ in mention.chapters))
+
+    def _book(self, mention: Mention, start: int) -> bool:
+        number = self._book_number(start)
+        at = start + 1
+        if number and ordinal(self.text(start)):
+            at = self.skip("ordinal_glue", at, MOST_GLUE) if not self._guess(at, True) else at
+        numbered = self._name(at, numbered=True) if number else None
+        if not (found := numbered or self._name(start, numbered=False)):
+            return False
+        mention.end, mention.names = found
+        mention.name_span = (at if numbered else start, mention.end)
+        mention.book_number = number if numbered else None
+        return True
+
+    def _book_number(self, at: int) -> int | None:
+        text = self.text(at)
+        number = cardinal(text) or ordinal(text) or numerals().roman.get(text)
+        unmarked = not self.mark(at) or (self._typed and text.isdigit())
+        return number if number and number <= 3 and unmarked else None
+
+    def _name(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
+        size, names = self._listed.get(at, (0, []))
+        names = [name for name in names if (name.numbered or not numbered) and self._trusts(name, numbered)]
+        if names and names[0].kind != "misheard":
+            return at + size, [name for name in names if name.kind == names[0].kind]
+        if names and (self._numbers_follow(at + size) or self._said_to_be_book(at)):
+            return at + size, names
+        return self._guess(at, numbered)
+
+    def _trusts(self, name: Name, numbered: bool) -> bool:
+        if name.kind == "typed":
+            return self._typed
+        return numbered or not (name.kind == "short" and name.needs_number)
+
+    def _guess(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
+        """Words that only sound like a name count just before a chapter, and where no later start is better."""
+        ends = range(at + 1, min(at + LONGEST_GUESS, len(self.words)) + 1)
+        end = next((end for end in ends if self._numbers_follow(end)), None)
+        if end is None or any(self.mark(inner) == STOP for inner in range(at, end - 1)):
+            return None
+        if any(inner + self._listed[inner][0] == end and self._trusted(inner) for inner in self._listed):
+            return None
+        if all(text in phrases("no_book") for text in self.texts[at:end]):
+            return None
+        guesses = [booknames.alike(" ".join(self.texts[start:end])) for start in range(at, end)]
+        names = [name for name in guesses[0] if name.numbered or not numbered]
+        if not names or any(later and later[0].likeness >= names[0].likeness for later in guesses[1:]):
+            return None
+        return end, names
+
+    def _trusted(self, at: int) -> bool:
+        return any(name.kind in ("names", "common", "short") for name in self._listed[at][1])
+
+    def _said_to_be_book(self, at: int) -> bool:
+        return phrases("bookish").closing(self.texts[max(0, at - 3) : at]) > 1
+
+    def _numbers_follow(self, at: int) -> bool:
+        with self.glance():
+            return bool(self.text(at) in phrases("chapter") or self.run(at, loosely=True) > at)
+
+    def _chapter(self, mention: Mention, start: int) -> bool:
+        if self.text(start) in phrases("chapter"):
+            at = self.skip("number", start + 1, 2)
+            found = self._bare_chapter(mention, at, plural=self.text(start) in phrases("chapters"))
+        else:
+            rows, end = self.ordinal_at(start)
+            psalm = self.text(end) in phrases("psalm") if rows else False
+            if found := bool(rows) and (
+                self.text(end) in phrases("chapter") or (psalm and not mention.names)
+            ):
+                mention.chapters, mention.end = rows, end + 1
+                mention.number_end = mention.end
+                if psalm:
+                    mention.names, mention.name_span = [Name("Ps", "names")], (end, end + 1)
+        mention.chapter_labelled |= found
+        return found
+
+    def _bare_chapter(self, mention: Mention, start: int, plural: bool = False) -> bool:
+        """A chapter's number, and the verse's when no label comes between them."""
+        after_name = start == mention.name_span[1]
+        at = self.skip("number", start, 2) if after_name else start
+        end = self._before_next_book(at, self.run(at, loosely=True))
+        if end == at:
+            return False
+        if self.counts(end):
+            mention.counting = end - at == 1 or not mention.names
+            end -= not mention.counting
+        mention.chapters, mention.end, mention.number_end = readings(self.words[at:end]), end, end
+        mention.broken = after_name and self.mark(start - 1) == STOP
+        if any(len(row) > 1 for row in self._cheapest(mention)):
+            self._range(mention)
+        else:
+            self._after_chapter(mention, plural)
+        return True
+
+    def _after_chapter(self, mention: Mention, plural: bool) -> None:
+        """ "Acts two and thirty-eight" names a verse; "Romans 8 and 9" and "Genesis 1 to 3" do not."""
+        joint, at = self.text(mention.end), mention.end + 1
+        if self.mark(mention.end - 1) == STOP or not (
+            joint in phrases("also") or joint in phrases("through")
+        ):
+            return
+        end = self._before_next_book(at, self.run(at))
+        chapters, rows = self._cheapest(mention), readings(self.words[at:end])
+        if end == at or not chapters or not rows or self.counts(end):
+            return
+        chapter, number = chapters[0][0], min(rows, key=lambda row: row[1])[0][0]
+        books = [book for name in mention.names[:1] for book in name.books(mention.book_number)]
+        mention.end = end
+        if books and books[0].chapters == 1 and not mention.chapter_labelled:
+            mention.also, mention.through = (
+                ([number], None) if joint in phrases("also") else ([], (None, number))
+            )
+            return
+        near = 1 if joint in phrases("also") else NEAR_CHAPTERS if joint == "-" and not self._typed else 150
+        is_chapter = 0 < number - chapter <= near and all(book.has(number) for book in books)
+        if not plural and not is_chapter and (joint in phrases("also") or joint == "-"):
+            mention.verses, mention.number_end = rows, end
+            self._range(mention)
+
+    def _colon_pair(self, mention: Mention, start: int) -> bool:
+        return (
+            self.text(start).isdigit() and self.text(start + 1) == ":" and self._bare_chapter(mention, start)
+        )
+
+    def _verse(self, mention: Mention, start: int) -> bool:
+        label = self.text(start)
+        misheard = label in phrases("misheard_verse") and start == mention.end and bool(mention.chapters)
+        if label in phrases("verse") or misheard:
+            if label == ":" and not mention.chapters:
+                return False
+            at = self.skip("number", start + 1, 2)
+            end = self.run(at, loosely=bool(mention.chapters), across_stops=False)
+            end = max(min(end, at + 1), self._before_next_book(at, end))
+            rows: list[Row] = readings(self.words[at:end]) if end > at else []
+            mention.counting |= bool(rows) and label == ":" and self.counts(end)
+        else:
+            rows, end = self.ordinal_at(start)
+            rows = rows if rows and self.text(end) in phrases("verse") and self.text(end).isalpha() else []
+            end += 1
+        if not rows:
+            return False
+        mention.verses, mention.verse_labelled = rows, True
+        mention.end = mention.number_end = end
+        self._range(mention)
+        return True
+
+    def _range(self, mention: Mention) -> None:
+        while self.mark(mention.end - 1) != STOP:
+            through = self.phrase("through", mention.end)
+            at = mention.end + (through or self.phrase("also", mention.end))
+            if at == mention.end and not self.mark(at - 1):
+                return
+            if through and (size := self.phrase("the_end", at)):
+                mention.through, mention.end = (None, TO_THE_END), at + size
+                return
+            chapter, verse, end = self._range_end(at)
+            if not verse or (not through and (chapter or not self._listed_plainly(mention, at, verse))):
+                return
+            mention.end = end
+            if through and not mention.through:
+                mention.through = chapter, verse
+            else:
+                mention.also.append(verse)
+
+    def _listed_plainly(self, mention: Mention, at: int, verse: int) -> bool:
+        """ "And verse twenty" starts afresh, unless it is the very next."""
+        rows = mention.verses or mention.chapters
+        return self.text(at) not in phrases("verse") or any(row[-1] + 1 == verse for row, _ in rows)
+
+    def _range_end(self, at: int) -> tuple[int | None, int | None, int]:
+        at = self.skip("chapter", at, 1)
+        if self.text(at) in phrases("verse"):
+            at = self.skip("number", at + 1, 1)
+        first, end = self.number_at(at)
+        if not first or self._before_next_book(at, end) < end or self.counts(end):
+            return None, None, at
+        if self.text(end) == ":" or self.text(at - 1) in phrases("chapter"):
+            verse, end = self.number_at(self.skip("verse", end, 1))
+            return first, verse, end
+        return None, first, end
+
+    def _before_next_book(self, start: int, end: int) -> int:
+        """The run's end, less a last number that belongs to a book: "3:16, 1 Peter"."""
+        if end > start and self._book_number(end - 1) and self.text(end) and self._trusted_numbered(end):
+            if self._listed[end][1][0].needs_number or (self.mark(end - 2) and self._numbers_follow(end + 1)):
+                return end - 1
+            if self.text(end - 2) in phrases("also") or end - start > 2:
+                return end - 1
+        return end
+
+    def _trusted_numbered(self, at: int) -> bool:
+        return at in self._listed and any(
+            name.numbered and (self._typed or name.kind not in ("typed", "misheard"))
+            for name in self._listed[at][1][:1]
+        )

@@ -1,0 +1,89 @@
+"""A reference as it was worded, and the places in the Bible that it could mean."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from versecue.engine.bible.books import Book
+from versecue.engine.bible.reference import Passage, Ref
+from versecue.engine.detection.booknames import Name
+
+GLUED = 0.5  # the cost of reading 316 as 3:16
+TO_THE_END = 999
+
+Row = tuple[tuple[int, ...], float]  # numbers and their cost
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    passage: Passage
+    whole_chapter: bool
+    cost: float
+
+
+@dataclass
+class Mention:
+    """Positions count words. Any part may be missing."""
+
+    start: int
+    end: int
+    names: list[Name] = field(default_factory=list)
+    name_span: tuple[int, int] = (0, 0)
+    book_number: int | None = None
+    chapters: list[Row] = field(default_factory=list)  # a chapter, and perhaps a verse with no label
+    verses: list[Row] = field(default_factory=list)
+    chapter_labelled: bool = False
+    verse_labelled: bool = False
+    number_end: int = 0  # just after the number that settles the first verse
+    through: tuple[int | None, int] | None = None  # the last chapter, if another, and verse
+    also: list[int] = field(default_factory=list)  # verses listed after the first
+    broken: bool = False  # a sentence ended between the name and the number
+    counting: bool = False  # its last number counts something: "5 minutes"
+    open: bool = False  # the words ran out while more could belong to it
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.chapters or self.verses)
+
+    def places(self, book: Book, chapter_in_use: int | None = None) -> list[Place]:
+        """What it could mean in this book, cheapest first."""
+        places: dict[tuple[Ref, bool], Place] = {}
+        for chapter, verses, cost in sorted(self._readings(book, chapter_in_use), key=lambda row: row[2]):
+            if book.has(chapter, *verses[:1]):
+                first = Ref(book, chapter, verses[0] if verses else 1)
+                last = self._last(first, verses[1:]) if verses else first.chapter_end
+                places.setdefault((first, not verses), Place(Passage(first, last), not verses, cost))
+        return list(places.values())
+
+    def _readings(self, book: Book, in_use: int | None) -> Iterator[tuple[int, tuple[int, ...], float]]:
+        if self.verses:
+            chapters = [(row[0], cost) for row, cost in self.chapters if len(row) == 1]
+            if not self.chapters and (implied := 1 if book.chapters == 1 else in_use):
+                chapters = [(implied, 0.0)]
+            for chapter, chapter_cost in chapters:
+                yield from ((chapter, row, chapter_cost + cost + _stray(row)) for row, cost in self.verses)
+            return
+        for row, cost in self.chapters:
+            if book.chapters == 1 and not self.chapter_labelled and (len(row) == 1 or row[0] != 1):
+                yield 1, row, cost + _stray(row)
+                continue
+            yield row[0], row[1:], cost + _stray(row[1:])
+            digits = str(row[0])
+            if len(row) == 1 and not book.has(row[0]) and (len(digits) > 2 or not self.chapter_labelled):
+                for cut in range(1, len(digits)):
+                    if digits[cut] != "0":
+                        yield int(digits[:cut]), (int(digits[cut:]),), cost + GLUED
+
+    def _last(self, first: Ref, listed: tuple[int, ...]) -> Ref:
+        chapter, verse = first.chapter, first.verse
+        for following in (*listed, *self.also):
+            verse += following == verse + 1
+        if self.through:
+            chapter, verse = self.through[0] or chapter, self.through[1]
+        if not first.book.has(chapter):
+            return first
+        return max(first, Ref(first.book, chapter, min(verse, first.book.verse_counts[chapter - 1])))
+
+
+def _stray(verses: tuple[int, ...]) -> float:
+    """Numbers after the verse make a reading less likely, unless they rise like a list."""
+    return sum(0.7 if after > before else 1.3 for before, after in zip(verses, verses[1:], strict=False))

@@ -1,0 +1,62 @@
+"""How much a mention looks like a reference, and not like "my job, 9 to 5"."""
+
+from versecue.engine.detection.booknames import Name
+from versecue.engine.detection.language import phrases
+from versecue.engine.detection.mention import Mention
+from versecue.engine.detection.scanner import Scanner
+from versecue.engine.detection.words import STOP
+
+PLAUSIBLE = 2.4  # points enough to show
+POSSIBLE = 1.4  # enough to offer
+NAME_POINTS = {"names": 2.5, "common": 1.5, "short": 1.0, "typed": 0.5, "misheard": 0.0}
+LEAD_WORDS = 12
+
+
+def lead(scanner: Scanner, mention: Mention, most: int = LEAD_WORDS) -> list[str]:
+    """The words of the sentence before the mention."""
+    start = mention.start
+    while start > max(0, mention.start - most) and scanner.mark(start - 1) != STOP:
+        start -= 1
+    return scanner.texts[start : mention.start]
+
+
+def summoned(scanner: Scanner, mention: Mention) -> bool:
+    """Whether people are being told to go there."""
+    return phrases("summons").within(lead(scanner, mention))
+
+
+def plausibility(scanner: Scanner, mention: Mention, name: Name) -> float:
+    return _name_points(mention, name) + _shape_points(mention) + _setting_points(scanner, mention)
+
+
+def _name_points(mention: Mention, name: Name) -> float:
+    points = NAME_POINTS.get(name.kind, 8 * (name.likeness - 0.72))
+    return points + (1.0 if mention.book_number else 0.0)
+
+
+def _shape_points(mention: Mention) -> float:
+    two_numbers = bool(mention.chapters and mention.verses) or any(
+        len(row) > 1 or row[0] > 150 for row, _ in mention.chapters
+    )
+    points = 1.5 * mention.chapter_labelled + (1.5 if mention.verse_labelled else 1.0 * two_numbers)
+    return points - 4.0 * mention.counting
+
+
+def _setting_points(scanner: Scanner, mention: Mention) -> float:
+    before = [] if scanner.mark(mention.start - 1) else lead(scanner, mention, 4)
+    labelled_in_words = mention.chapter_labelled or (
+        mention.verse_labelled and ":" not in scanner.texts[mention.start : mention.end]
+    )
+    bookish = phrases("bookish").closing(before)
+    points = 0.0
+    if bookish > 1 or phrases("summons").closing(before):
+        points = 1.5
+    elif phrases("not_bookish").closing(before) and not labelled_in_words:
+        points = -2.5
+    elif bookish or summoned(scanner, mention):
+        points = 1.5 if bookish and summoned(scanner, mention) else 1.0
+    elif phrases("placing").closing(before):
+        points = 0.7
+    if phrases("saying").opening(scanner.texts[mention.end : mention.end + 3]):
+        points += 1.0
+    return points - (2.0 if mention.broken and points < 1 else 0.0)
