@@ -17,5 +17,6 @@ class Proposal:
     why: str  # may be stored, so it holds none of the speaker's words but a book's name
     passage: Passage | None = None  # the range that was announced
     offer_only: bool = False  # whatever the threshold
+    asked: bool = False  # by a reference or a command, not by the verse's words
     progress: float = 0.0  # how much of the verse has been read
     translation: str = ""  # the one being read, when that is plain

@@ -1,0 +1,122 @@
+"""Where the sermon is, where it has been, and so which verses are likely next."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from versecue.engine.bible.books import Book
+from versecue.engine.bible.reference import Passage, Ref
+from versecue.engine.detection.familiar import familiarities
+
+PASSAGE_MEMORY_S = 45 * 60
+WARMTH_HALF_LIFE_S = 600
+MOST_CHAPTERS = 64
+MOST_HINTS = 24
+
+# Head starts, in the aligner's unit: the natural logarithm of a likelihood ratio.
+FAMOUS = 8.0
+WARM_BOOK = 3.5
+WARM_CHAPTER = 3.5
+IN_NOTES = 7.0
+
+
+@dataclass(frozen=True, slots=True)
+class Aside:
+    """A book or chapter that was named without being turned to."""
+
+    book: Book
+    chapter: int | None
+    until: float
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    verses: Sequence[int]  # by Ref.index
+    head_start: float
+    until: float
+
+
+def span(passage: Passage) -> range:
+    return range(passage.first.index, passage.last.index + 1)
+
+
+def chapter_of(ref: Ref) -> Passage:
+    return Passage(ref.chapter_start, ref.chapter_end)
+
+
+class Context:
+    def __init__(self, notes: Sequence[Passage] = ()) -> None:
+        self.notes = tuple(notes)
+        self.place: Ref | None = None  # the verse in hand, on screen or not
+        self.passage: Passage | None = None  # what was announced, while the place is inside it
+        self.opened: Ref | None = None  # the last place that was asked for; a quotation does not move it
+        self.used_at = 0.0
+        self.aside: Aside | None = None
+        self._warmth: dict[Ref, float] = {}  # by chapter, as of `used_at`
+        self._hints: list[Hint] = []
+
+    def move(self, ref: Ref, t: float, passage: Passage | None = None, asked: bool = False) -> None:
+        cooling = 0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S)
+        warmth = {chapter: amount * cooling for chapter, amount in self._warmth.items()}
+        if ref != self.place or asked:
+            warmth[ref.chapter_start] = warmth.pop(ref.chapter_start, 0.0) + 1
+        self._warmth = dict(list(warmth.items())[-MOST_CHAPTERS:])
+        read_on = self.place is not None and ref == self.place.step(1)
+        if asked or read_on or (self.opened and ref in chapter_of(self.opened)):
+            self.opened = ref
+        if asked:
+            self.aside = None
+        self.passage = passage or (self.passage if self.passage and ref in self.passage else None)
+        self.place, self.used_at = ref, t
+
+    def hint(self, verses: Iterable[int], head_start: float, until: float) -> None:
+        self._hints = [*self._hints[-MOST_HINTS:], Hint(list(verses), head_start, until)]
+
+    def places(self, t: float) -> list[Ref]:
+        """What a bare "verse ten" may belong to, likeliest first."""
+        if t - self.used_at > PASSAGE_MEMORY_S:
+            return []
+        return list(dict.fromkeys(ref for ref in (self.opened, self.place) if ref))
+
+    def aside_at(self, t: float) -> Aside | None:
+        return self.aside if self.aside and t <= self.aside.until else None
+
+    def books(self) -> list[Book]:
+        """Those in the notes, then the most recent."""
+        chapters = [*(passage.first for passage in self.notes), *reversed(self._warmth)]
+        return list(dict.fromkeys(ref.book for ref in chapters))
+
+    def noted(self, ref: Ref) -> bool:
+        return any(ref in passage for passage in self.notes)
+
+    def head_starts(self, t: float) -> NDArray[np.float32]:
+        """By Ref.index: what the sermon so far says for each verse, before any of its words are heard."""
+        local = np.zeros_like(familiarities())
+        cooling = 0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S)
+        books: dict[Book, float] = {}
+        for chapter, amount in self._warmth.items():
+            books[chapter.book] = books.get(chapter.book, 0.0) + amount * cooling
+            first = chapter.index
+            local[first : first + chapter.chapter_end.verse] = WARM_CHAPTER * _saturate(amount * cooling)
+        for book, amount in books.items():
+            first = Ref(book, 1, 1).index
+            local[first : first + sum(book.verse_counts)] += WARM_BOOK * _saturate(amount)
+        for passage in self.notes:
+            verses = local[passage.first.index : passage.last.index + 1]
+            np.maximum(verses, IN_NOTES, out=verses)
+        self._hints = [hint for hint in self._hints if t <= hint.until]
+        for hint in self._hints:
+            local[hint.verses] = np.maximum(local[hint.verses], hint.head_start)
+        return either(FAMOUS * familiarities(), local)
+
+
+def either(one: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Two reasons to expect a verse are worth the greater, and a little more."""
+    return np.maximum(one, other) + 0.4 * np.minimum(one, other)
+
+
+def _saturate(amount: float) -> float:
+    return 1 - math.exp(-amount / 1.5)
