@@ -1,0 +1,136 @@
+"""From the wording of a reference, and the sermon so far, to the verses that it may mean."""
+
+from dataclasses import dataclass
+
+from versecue.engine.bible.books import Book
+from versecue.engine.bible.reference import Passage
+from versecue.engine.detection import booknames
+from versecue.engine.detection.context import Context
+from versecue.engine.detection.language import phrases
+from versecue.engine.detection.mention import Mention, Place
+from versecue.engine.detection.plausibility import PLAUSIBLE, POSSIBLE, lead, plausibility
+from versecue.engine.detection.scanner import Scanner
+
+CLEAR_LEAD = 0.55  # points by which the best meaning must beat the next to be shown
+STRAINED = 1.45  # a reading of the numbers that costs this much is only offered
+IMPOSSIBLE = 2.8
+IN_CONTEXT = 3.0  # points for "verse ten" or "chapter four" with a passage open
+RECENT_BOOK = 0.6
+IN_NOTES = 0.8
+MOST_MEANINGS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    passage: Passage
+    whole_chapter: bool
+    confidence: float
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class _Meaning:
+    place: Place
+    points: float
+    why: str
+    favour: float = 0.0
+
+    @property
+    def rank(self) -> float:
+        return self.points + self.favour - self.place.cost
+
+
+def cite(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[Citation]:
+    """Best first. When two are close, neither is confident."""
+    meanings = (
+        _named(scanner, mention, context, t) if mention.names else _unnamed(scanner, mention, context, t)
+    )
+    meanings = [each for each in meanings if each.points >= POSSIBLE and each.place.cost < IMPOSSIBLE]
+    if not meanings:
+        return []
+    meanings.sort(key=lambda meaning: -meaning.rank)
+    close = [each for each in meanings if meanings[0].rank - each.rank < CLEAR_LEAD][:MOST_MEANINGS]
+    doubt = "; it could be read another way" if len(close) > 1 else ""
+    return [
+        Citation(
+            each.place.passage, each.place.whole_chapter, _confidence(each, len(close)), each.why + doubt
+        )
+        for each in close
+    ]
+
+
+def _confidence(meaning: _Meaning, rivals: int) -> float:
+    points = meaning.points + meaning.favour
+    if rivals > 1 or meaning.place.cost >= STRAINED or points < PLAUSIBLE:
+        return 0.6 if points >= PLAUSIBLE else 0.5
+    return min(0.99, 0.9 + 0.04 * (points - PLAUSIBLE) - 0.05 * meaning.place.cost)
+
+
+def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
+    heard = " ".join(scanner.texts[slice(*mention.name_span)])
+    recent = context.books()[:3]
+    meanings = []
+    for name in mention.names:
+        points = plausibility(scanner, mention, name)
+        books = name.books(mention.book_number)
+        why = "the reference was spoken"
+        if name.kind in ("misheard", "alike"):
+            why += f"; {name.why or booknames.terra_scores(heard, name.stem)}"
+        for book in books:
+            for place in mention.places(book, _chapter_in_use(book, context, t)):
+                favour = IN_NOTES if context.noted(place.passage.first) else RECENT_BOOK * (book in recent)
+                meanings.append(_Meaning(place, points, why, favour))
+    return meanings
+
+
+def _chapter_in_use(book: Book, context: Context, t: float) -> int | None:
+    if (aside := context.aside_at(t)) and aside.book == book and aside.chapter:
+        return aside.chapter
+    return next((ref.chapter for ref in context.places(t) if ref.book == book), None)
+
+
+def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
+    if mention.counting or _belongs_elsewhere(scanner, mention):
+        return []
+    aside = context.aside_at(t)
+    candidates = [(ref.book, ref.chapter) for ref in context.places(t)]
+    if not mention.chapter_labelled and mention.chapters:  # "3:22" might be a time, unless a book awaits it
+        candidates = [(aside.book, 0)] if aside and not aside.chapter else []
+    elif aside and (aside.chapter or mention.chapters or aside.book.chapters == 1):
+        candidates.insert(0, (aside.book, aside.chapter or 0))
+    elif aside and candidates and all(book != aside.book for book, _ in candidates):
+        return [_Meaning(place, POSSIBLE, "a verse number, after another book was named")
+                for place in mention.places(*candidates[0])]  # fmt: skip
+    points = POSSIBLE if _after_unknown_name(scanner, mention) else IN_CONTEXT
+    for book, chapter in candidates:
+        if places := mention.places(book, chapter):
+            where = book.name if mention.chapters else f"{book.name} {places[0].passage.first.chapter}"
+            return [_Meaning(place, points, f"a number was spoken while in {where}") for place in places]
+        points = POSSIBLE if aside else points
+    return []
+
+
+def _belongs_elsewhere(scanner: Scanner, mention: Mention) -> bool:
+    """ "Verse 2 of the hymn", "chapter 3 of my book"."""
+    after = scanner.texts[mention.end : mention.end + 6]
+    around = [*lead(scanner, mention, 8), *([] if scanner.mark(mention.end - 1) else after[:3])]
+    if not mention.chapters and phrases("song").within(around):
+        return True
+    of_something = after[:1] and after[0] in phrases("possessing") and not scanner.mark(mention.end - 1)
+    return bool(of_something) and not phrases("this_passage").opening(after[1:])
+
+
+def _after_unknown_name(scanner: Scanner, mention: Mention) -> bool:
+    """In "Maccabees chapter 2", the open book is not the one meant."""
+    before = scanner.text(mention.start - 1)
+    labelled_first = scanner.text(mention.start) in phrases("chapter")
+    return (
+        labelled_first
+        and bool(before)
+        and before not in phrases("no_book")
+        and not _ends_there(scanner, mention)
+    )
+
+
+def _ends_there(scanner: Scanner, mention: Mention) -> bool:
+    return not lead(scanner, mention, 1) or scanner.text(mention.start - 1).isdigit()

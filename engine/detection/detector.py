@@ -1,0 +1,178 @@
+"""Every strategy, fed the same words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from versecue.engine.bible.library import Library
+from versecue.engine.bible.reference import Passage, Ref
+from versecue.engine.detection.concordance import Concordance
+from versecue.engine.detection.context import Context
+from versecue.engine.detection.direct import Direct
+from versecue.engine.detection.following import Follower
+from versecue.engine.detection.mood import Mood
+from versecue.engine.detection.navigation import (
+    TranslationRequests,
+    destination,
+    leading_command,
+    spoken_command,
+)
+from versecue.engine.detection.paraphrase import Paraphrases
+from versecue.engine.detection.proposal import SURE, Proposal
+from versecue.engine.detection.sentences import Sentences
+from versecue.engine.detection.words import STOP, Word, split
+from versecue.engine.events import Transcript
+from versecue.engine.speech.heard import Expectation, Heard
+
+AHEAD_WORDS = 4
+# How long a silence must last before open words are taken as they stand.
+AFTER_SENTENCE_S, AFTER_PAUSE_S, UNMARKED_S = 0.3, 1.2, 4.0
+FORGET_WORDS_S = 10.0
+RECENT_WORDS = 16
+ALREADY_READ = 0.45  # a window that chosen verses explain this well is no paraphrase
+LIKELY_BOOKS = 6
+
+
+@dataclass
+class Findings:
+    transcripts: list[Transcript] = field(default_factory=list)
+    proposals: list[Proposal] = field(default_factory=list)
+    translation: str | None = None  # asked for by voice
+
+
+class Detector:
+    """One service's worth of listening; a reset makes a new one."""
+
+    def __init__(self, library: Library, concordance: Concordance | None, notes: Sequence[Passage]) -> None:
+        self.context = Context(notes)
+        self._mood = Mood()
+        self._sentences = Sentences()
+        self._direct = Direct(self.context, self._mood)
+        self._paraphrases = Paraphrases(self.context)
+        self._recent: list[Word] = []
+        self._utterance: list[str] = []
+        self._heard_at = 0.0
+        self._silent_at: float | None = None  # when the present quiet will count as silence
+        self.use_library(library, concordance)
+
+    def use_library(self, library: Library, concordance: Concordance | None) -> None:
+        self._library = library
+        self._requests = TranslationRequests(library)
+        self._follower = concordance and Follower(library, concordance, self.context, self._mood)
+
+    def hear(self, heard: Heard) -> Findings:
+        t = heard.t
+        found = self.tick(t) if not heard.settled or t - self._heard_at > UNMARKED_S else Findings()
+        if heard.music:
+            self._mood.hear_music(t)
+        if heard.settled and t - self._heard_at > FORGET_WORDS_S:
+            self._direct.forget_words()
+        chunks = [*heard.settled, *heard.tentative]
+        for at, chunk in enumerate(heard.settled):
+            self._hear_chunk(chunk, split(" ".join(chunks[at + 1 : at + 1 + AHEAD_WORDS])), t, found)
+        if heard.tentative and not heard.settled:
+            found.proposals += self._direct.hear(None, split(" ".join(chunks[:AHEAD_WORDS])), t)
+        if heard.settled or heard.tentative:
+            self._heard_at, self._silent_at = t, t + UNMARKED_S
+        if heard.pause and self._silent_at is not None:
+            self._pause(t, found)
+        found.transcripts += self._sentences.so_far(heard.tentative, t)
+        return found
+
+    def tick(self, t: float) -> Findings:
+        found = Findings()
+        if self._silent_at is not None and t >= self._silent_at:
+            self._silence(t, found)
+        found.proposals += self._direct.due(t, reading=bool(self._follower and self._follower.stirring))
+        return found
+
+    def finish(self, t: float) -> Findings:
+        found = Findings()
+        self._silence(t, found)
+        found.proposals += self._direct.due(float("inf"))
+        return found
+
+    def shown(self, proposal: Proposal, t: float) -> None:
+        """A waiting reference, agreement or a low threshold can show what no strategy has moved to."""
+        if proposal.ref != self.context.place:
+            self.context.move(proposal.ref, t, proposal.passage, asked=proposal.asked)
+
+    def overruled(self) -> None:
+        """The operator acted, so a chapter that was waiting no longer shows."""
+        self._direct.overtaken()
+
+    def meaning_query(self) -> str | None:
+        query = self._paraphrases.query()
+        if query and self._follower and self._follower.explained_share(len(query.split())) > ALREADY_READ:
+            return None
+        return query
+
+    def hear_meaning(self, query: str, nearest: Sequence[tuple[Ref, float]], t: float) -> list[Proposal]:
+        if self._mood.singing(t) or self._mood.praying(t):
+            return []
+        return self._paraphrases.weigh(query, nearest, self._library, t)
+
+    def expectation(self, t: float) -> Expectation:
+        place = self.context.place if t - self.context.used_at < FORGET_WORDS_S else None
+        verses = [ref for ref in (place, place and place.step(1)) if ref]
+        return Expectation(
+            urgent=self._direct.open or bool(place and self._follower and self._follower.near_turn),
+            passage=" ".join(self._library.translations[0].text(ref) or "" for ref in verses),
+            books=tuple(book.name for book in self.context.books()[:LIKELY_BOOKS]),
+        )
+
+    def _hear_chunk(self, chunk: str, ahead: list[Word], t: float, found: Findings) -> None:
+        words = split(chunk)
+        for at, word in enumerate(words):
+            self._mood.hear(word.text, t)
+            self._recent = [*self._recent[-RECENT_WORDS:], word]
+            self._utterance = [*self._utterance[-RECENT_WORDS:], word.text]
+            found.proposals += self._direct.hear(word, [*words[at + 1 :], *ahead], t)
+            found.translation = self._requests.asked_for(self._recent) or found.translation
+            command = (
+                spoken_command(self._utterance) if word.mark == STOP else leading_command(self._utterance)
+            )
+            if command or word.mark == STOP:
+                self._obey(command, t, found)
+        if self._follower:
+            self._followed(self._follower.hear(chunk, t), found)
+        ends = bool(words) and words[-1].mark == STOP
+        self._paraphrases.hear(chunk)
+        if ends:
+            self._paraphrases.sentence_ended()
+        found.transcripts += self._sentences.add(chunk, t, ends)
+
+    def _pause(self, t: float, found: Findings) -> None:
+        ended = bool(self._recent) and self._recent[-1].mark == STOP
+        self._silent_at = min(self._silent_at or t, t + (AFTER_SENTENCE_S if ended else AFTER_PAUSE_S))
+        self._paraphrases.pause()
+        self._obey(spoken_command(self._utterance), t, found)
+        found.transcripts += self._sentences.end(t)
+
+    def _silence(self, t: float, found: Findings) -> None:
+        self._pause(t, found)
+        self._silent_at = None
+        if self._follower:
+            self._followed(self._follower.pause(t), found)
+        found.proposals += self._direct.silence(t, since=self._heard_at)
+
+    def _followed(self, proposals: list[Proposal], found: Findings) -> None:
+        for proposal in proposals:
+            if proposal.confidence >= SURE and not proposal.offer_only:
+                self._direct.overtaken()
+                proposal = replace(proposal, passage=self.context.passage)
+            found.proposals.append(proposal)
+
+    def _obey(self, command: str | None, t: float, found: Findings) -> None:
+        """Ends the utterance, carrying out the command that it was."""
+        snippet, self._utterance = " ".join(self._utterance), []
+        if not command or self._mood.singing(t):
+            return
+        found.proposals += self._direct.silence(t, since=t)
+        places = self.context.places(t)
+        if places and (ref := destination(command, self.context.place or places[0])):
+            self._direct.overtaken()
+            self.context.move(ref, t, asked=True)
+            why = "a spoken command"
+            found.proposals.append(
+                Proposal(ref, "reading", 0.95, snippet, why, self.context.passage, asked=True)
+            )
