@@ -71,7 +71,7 @@ def parse_settings(text: str, path: Path) -> Settings:
         try:
             return anchored(model.model_validate(values), path.parent)
         except ValidationError as error:
-            faults.extend(faults_of(error, model, values, key))
+            faults.extend(faults_of(error, model, values, key, Sections))
             return None
 
     integrations = {}

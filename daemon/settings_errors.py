@@ -65,7 +65,9 @@ def explain_syntax(error: TOMLDecodeError, text: str, path: Path) -> Misconfigur
     return Misconfigured(f"{path}: line {number} is not valid TOML ({reason[:80]}).", cure)
 
 
-def faults_of(error: ValidationError, model: type[Section], values: object, table: Key) -> Iterator[Fault]:
+def faults_of(
+    error: ValidationError, model: type[Section], values: object, table: Key, root: type[Section]
+) -> Iterator[Fault]:
     """One for each key, though pydantic has one for each alternative that a key allows."""
     by_key: dict[Key, ErrorDetails] = {}
     for detail in error.errors():
@@ -76,7 +78,7 @@ def faults_of(error: ValidationError, model: type[Section], values: object, tabl
     for path, detail in by_key.items():
         # A list whose items were all refused is also called too short, which would mislead.
         if path not in containers:
-            yield _fault(detail, model, table, path)
+            yield _fault(detail, model, table, path, root)
 
 
 def _written_path(detail: ErrorDetails, values: Any) -> Key:
@@ -92,7 +94,7 @@ def _written_path(detail: ErrorDetails, values: Any) -> Key:
     return tuple(path)
 
 
-def _fault(detail: ErrorDetails, model: type[Section], table: Key, path: Key) -> Fault:
+def _fault(detail: ErrorDetails, model: type[Section], table: Key, path: Key, root: type[Section]) -> Fault:
     key = _dotted(*table, *path)
     names = [step for step in path if isinstance(step, str)]
     for name in names[:-1]:
@@ -101,7 +103,7 @@ def _fault(detail: ErrorDetails, model: type[Section], table: Key, path: Key) ->
     field = model.model_fields.get(names[-1]) if names else None
     meaning = f" ({field.description})" if field and field.description else ""
     if detail["type"] == "extra_forbidden":
-        return Fault(f"{key} is not a setting.", _suggestion(names[-1], model, (*table, *path[:-1])))
+        return Fault(f"{key} is not a setting.", _suggestion(names[-1], model, (*table, *path[:-1]), root))
     if detail["type"] == "missing":
         return Fault(f"{key} is missing.", f"Add it{meaning}.")
     message = detail["msg"].rstrip(".")
@@ -119,7 +121,7 @@ def _shape(detail: ErrorDetails) -> str | None:
     return SHAPES.get(kind) if failure in ("type", "parsing", "from_float") else None
 
 
-def _suggestion(name: str, model: type[Section], table: Key) -> str:
+def _suggestion(name: str, model: type[Section], table: Key, root: type[Section]) -> str:
     known = list(model.model_fields)
     if not table:
         known += [*registry.NAMES, "version"]
@@ -128,10 +130,9 @@ def _suggestion(name: str, model: type[Section], table: Key) -> str:
     wanted = name.lower()[:40]
     if close := get_close_matches(wanted, known, n=1, cutoff=0.7):
         return f"Did you mean {_dotted(*table, close[0])}?"
-    if not table:  # a setting above its table
-        for section, field in model.model_fields.items():
-            if (inner := nested_section(field)) and wanted in inner.model_fields:
-                return f"Did you mean {section}.{wanted}? Put it under [{section}]."
+    for section, field in root.model_fields.items():  # the right name under the wrong table
+        if (inner := nested_section(field)) and wanted in inner.model_fields:
+            return f"Did you mean {section}.{wanted}? Put it under [{section}]."
     return f"Remove it, or use one of {', '.join(known)}."
 
 

@@ -58,9 +58,10 @@ class History:
         volumes = _volumes(self._folder)
         # Age counts from the last day of use, so that one leap of the clock cannot wipe the journal.
         last_used = max((volume.day for volume in volumes if volume.day < day), default=day)
-        for volume in volumes:
-            if (last_used - volume.day).days >= self.keep_days:
-                (self._folder / volume.name).unlink(missing_ok=True)
+        for volume in (volume for volume in volumes if volume.day <= day):
+            if (last_used - volume.day).days < self.keep_days:
+                break  # all that follow are newer still, whatever date the clock gave them
+            (self._folder / volume.name).unlink(missing_ok=True)
         if volumes and volumes[-1].day == day and not self._full:
             return volumes[-1]
         return _Volume(volumes[-1].number + 1 if volumes else 1, day)

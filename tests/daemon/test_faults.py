@@ -19,6 +19,10 @@ from versecue.daemon.journal import read_journal
 KEPT = ("live_ref", "queue", "playlist", "mode", "confidence_threshold", "translation", "hold", "on_air")
 
 
+def shown(journal):
+    return [each.fields["ref"] for each in read_journal(journal) if each.event == "live"]
+
+
 def test_after_kill_9_and_a_torn_journal_the_service_goes_on_where_it_was(tmp_path):
     with daemon(tmp_path) as running:
         running.command("preview", "Psalm 23:1")
@@ -39,8 +43,7 @@ def test_after_kill_9_and_a_torn_journal_the_service_goes_on_where_it_was(tmp_pa
         running.command("mode", "auto")
         running.say("Now look at verse thirty one.")
         assert running.status()["live_ref"] == "Rom.8.31"
-    shown = [each.fields["ref"] for each in read_journal(tmp_path / "journal") if each.event == "live"]
-    assert shown == ["Rom.8.28", "Rom.8.31"]
+    assert shown(tmp_path / "journal") == ["Rom.8.28", "Rom.8.31"]
 
 
 def test_killed_at_random_moments_it_loses_nothing_that_it_acknowledged(tmp_path):
@@ -58,9 +61,7 @@ def test_killed_at_random_moments_it_loses_nothing_that_it_acknowledged(tmp_path
             running.start()
             allowed = (f"Ps.119.{acknowledged}", f"Ps.119.{acknowledged + 1}")
             assert running.status()["live_ref"] in allowed
-            assert [
-                each.fields["ref"] for each in read_journal(tmp_path / "journal") if each.event == "live"
-            ][-1] in allowed
+            assert shown(tmp_path / "journal")[-1] in allowed
 
 
 def after_mounting(*arguments):
@@ -94,8 +95,7 @@ def test_a_full_disk_costs_only_the_journal_which_catches_up_afterwards(tmp_path
         assert running.status()["live_ref"] == "Ps.119.40"
         (disk / "ballast").unlink()
         wait_for(lambda: running.health("journal")["state"] == "ready")
-        shown = [each.fields["ref"] for each in read_journal(disk) if each.event == "live"]
-        assert shown == [f"Ps.119.{verse}" for verse in range(1, 41)]
+        assert shown(disk) == [f"Ps.119.{verse}" for verse in range(1, 41)]
     assert running.log.count("No space left") == 1
 
 

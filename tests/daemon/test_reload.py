@@ -10,7 +10,7 @@ from tests.support.rigs import wait_for
 
 FILES = '[text_files]\nfolder = "out"\n'
 ZEFANIA = """<XMLBIBLE biblename="Plain"><BIBLEBOOK bnumber="43"><CHAPTER cnumber="11">
-<VERS vnumber="35">Tears streamed freely down the weary carpenter's cheeks beside Bethany's sealed cave.</VERS>
+<VERS vnumber="35">Tears streamed down the weary carpenter's cheeks beside Bethany's sealed cave.</VERS>
 </CHAPTER></BIBLEBOOK></XMLBIBLE>"""
 
 
@@ -114,7 +114,7 @@ def test_an_import_joins_and_a_damaged_one_is_named_without_a_restart(running):
     )
     (running.home / "bibles" / "torn.bible").write_text("{")
     wait_for(lambda: "torn.bible" in running.health("bibles")["cause"], 120)
-    running.say("Tears streamed freely down the weary carpenter's cheeks beside Bethany's sealed cave.")
+    running.say("Tears streamed down the weary carpenter's cheeks beside Bethany's sealed cave.")
     assert running.status()["live_ref"] == "John.11.35"
 
 

@@ -34,7 +34,7 @@ def test_each_file_starts_fresh_keeps_its_name_and_ends_without_a_clear(home):
 
 
 def test_time_passes_between_words_and_a_long_silence_ends_the_service(home):
-    write(home / "a.json", (0, 2, "Turn to Romans 8:28."), (9e5, 9e5 + 2, "Now look at verse thirty."))
+    write(home / "a.json", (0, 2, "Turn to Romans 8:28."), (9000, 9000 + 2, "Now look at verse thirty."))
     (_, shown, _), (_, cleared, t) = screen(versecue(home, "replay", home / "a.json", "--json"))
     assert (shown, cleared, t) == ("Rom.8.28", None, pytest.approx(62, abs=0.11))
 
