@@ -2,8 +2,8 @@
 
 uv run python -m benchmarks.search [-v]     # -v lists each query whose first hit is wrong
 
-The queries and their answers are model-labelled. The weights were fitted to search-queries.tsv;
-search-held-out.tsv was written afterwards.
+The queries and their answers are model-labelled. The weights were fitted to search-queries.tsv, and not to
+search-held-out.tsv. The same model wrote the topical index and the synonyms, which flatters both sets.
 """
 
 import csv

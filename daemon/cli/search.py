@@ -23,6 +23,8 @@ def search(
     from versecue.daemon.finder import Finder
 
     finder, batch = Finder.configured(), text == ["-"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # verses have curly quotes, and a terminal may lack them
     for query in _lines() if batch else [" ".join(text)]:
         hits = finder.find(query, top)
         if as_json:

@@ -87,7 +87,7 @@ def _record(embedder: Embedder, text: str) -> bytes:
     vector = embedder.verse(text)
     steps = np.rint(vector * (127 / max(float(np.abs(vector).max()), 1e-9)))
     scale = np.array(1 / max(float(np.linalg.norm(steps)), 1.0), "<f4")
-    body = scale.tobytes() + steps.astype(np.int8).tobytes()
+    body: bytes = scale.tobytes() + steps.astype(np.int8).tobytes()
     return _checksum(body, text) + body
 
 

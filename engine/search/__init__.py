@@ -28,7 +28,7 @@ WORDING_MATCH = 0.7
 
 # Log odds, fitted by softmax regression to benchmarks/data/search-queries.tsv and to fragments of random
 # verses, which keep well-known verses from crowding out the rest.
-WORDS, ORDER, WHOLE, COSINE, TOPIC, FAMILIAR, LENGTH = 14.0, 4.5, 6.0, 18.0, 15.0, 4.8, -0.3
+WORDS, ORDER, WHOLE, COSINE, TOPIC, FAMILIAR, LENGTH = 15.0, 5.5, 6.0, 17.0, 16.0, 5.0, -0.3
 _BEST = WORDS + ORDER + WHOLE + COSINE + FAMILIAR
 
 _MEANT_AS_REFERENCE = re.compile(r"(?:\d ?)?\w+\.? ?\d+[:. ]+\d+")

@@ -1,6 +1,9 @@
 """How much of a typed query each verse holds, in whichever translation suits it best."""
 
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +19,7 @@ MOST_WORDS = 60
 MOST_COMPLETIONS = 40
 SHORTEST_MISSPELLING = 5
 GUESSED = 0.7  # the worth of a completed or corrected word, against one typed whole
+SYNONYM = 0.6
 
 Scores = NDArray[np.float32]  # by Ref.index
 
@@ -45,21 +49,23 @@ def match_wording(concordance: Concordance, text: str) -> Wording:
     total = sum(term.rarity for term in terms)
     for term in terms:
         held = np.zeros_like(words)
-        held[term.documents] = term.worth
+        np.maximum.at(held, term.documents, term.worth)
         words += held * (term.rarity / total)
 
     pairs_total = sum(first.rarity + second.rarity for first, second in pairwise(terms))
-    run_ends = terms[0].places if terms else np.array([], np.int32)
+    run_ends = terms[0].places[terms[0].worth > SYNONYM] if terms else np.array([], np.int32)
     for count, (first, second) in enumerate(pairwise(terms), 2):
         follows = np.isin(second.places, first.places + 1, kind="table")
-        order[second.documents[follows]] += (first.rarity + second.rarity) / pairs_total
-        continues = np.isin(second.places, run_ends + 1, kind="table")
+        order[second.documents[follows]] += (
+            second.worth[follows] * (first.rarity + second.rarity) / pairs_total
+        )
+        continues = np.isin(second.places, run_ends + 1, kind="table") & (second.worth > SYNONYM)
         run_ends = second.places[continues]
         if count == len(terms):
             whole[second.documents[continues]] = second.worth[continues]
 
-    best = (scores.reshape(shape).max(axis=0) for scores in (words, order, whole))
-    return Wording(*best, length=np.diff(concordance.starts[0]).astype(np.float32))
+    words, order, whole = (scores.reshape(shape).max(axis=0) for scores in (words, order, whole))
+    return Wording(words, order, whole, length=np.diff(concordance.starts[0]).astype(np.float32))
 
 
 def _terms(concordance: Concordance, text: str) -> list[_Term]:
@@ -73,9 +79,21 @@ def _terms(concordance: Concordance, text: str) -> list[_Term]:
         if known is None and not guesses:
             guesses = _completions(concordance, stem) if len(stems) == 1 else []
             guesses = guesses or _corrections(concordance, stem)
-        tokens = dict.fromkeys(guesses, GUESSED) | ({} if known is None else {known: 1.0})
+        synonyms = (concordance.token_of.get(other) for other in _synonyms().get(stem, ()))
+        tokens = {token: SYNONYM for token in synonyms if token is not None}
+        tokens |= dict.fromkeys(guesses, GUESSED) | ({} if known is None else {known: 1.0})
         terms.append(_term(concordance, tokens))
     return terms
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    synonyms: dict[str, list[str]] = defaultdict(list)
+    for line in (files(__package__) / "synonyms.txt").read_text("utf-8").splitlines():
+        group = [] if line.startswith("#") else fold(line)
+        for stem in group:
+            synonyms[stem] += group
+    return synonyms
 
 
 def _completions(concordance: Concordance, beginning: str) -> list[int]:
@@ -96,11 +114,13 @@ def _corrections(concordance: Concordance, stem: str) -> list[int]:
 
 
 def _term(concordance: Concordance, worths: dict[int, float]) -> _Term:
+    # The likeliest reading comes last, and sets the rarity.
+    worths = dict(sorted(worths.items(), key=lambda item: (item[1], len(concordance.places(item[0])))))
     postings = [concordance.places(token) for token in worths]
     places = np.concatenate([np.array([], np.int32), *postings])
     worth = np.repeat(np.array(list(worths.values()), np.float32), [len(each) for each in postings])
     translations = np.searchsorted(concordance.starts[:, 0], places, side="right") - 1
     # A word that no translation has was never going to match, so it weighs no more than a middling one.
-    uses = max(map(len, postings), default=100) / len(concordance.starts)
+    uses = (len(postings[-1]) if postings else 100) / len(concordance.starts)
     rarity = float(np.log1p(VERSE_COUNT / (uses + 5)))
     return _Term(places, translations * VERSE_COUNT + concordance.verse_of[places], worth, rarity)
