@@ -29,6 +29,7 @@ _EMPHASIS = re.compile(r"[*_`\\]")
 _WRAP_IN_REFERENCE = re.compile(
     r"(?<=[A-Za-z])\n(?=\d+:\d)|(?<=.{50} [123])(?<=(?: in| to| at| of|ead|see|and|rom|..[.,;]) .)\n(?=[A-Z])"
 )
+_LIST_NUMBER = re.compile(r"^[ \t#>(]*\d+[.)][ \t]+", re.MULTILINE)  # "1. John 3:16" is not 1 John
 _WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "p": "\n", "noBreakHyphen": "-"}
 _WORD_UNSEEN = {"del", "moveFrom", "Fallback", "pPr"}
 
@@ -47,7 +48,7 @@ def read_notes(path: Path) -> list[Passage]:
     else:
         text = html.unescape(_EMPHASIS.sub("", _HIDDEN.sub(" ", read_text(path, TEXT_LIMIT_MB))))
         text = _WRAP_IN_REFERENCE.sub(" ", text)
-    passages = find_references(text)
+    passages = find_references(_LIST_NUMBER.sub("", text))
     if len(passages) > MOST_PASSAGES:
         raise Problem(f"{path.name} has more than {MOST_PASSAGES} references.", "Keep one sermon in a file.")
     return passages

@@ -37,7 +37,7 @@ async def run(settings: NotesSettings, hub: Hub, default_folder: Path) -> None:
     while True:
         now = time.time()
         notes = await in_thread(partial(folder.look, now))
-        if (live := hub.state.live) and preached.notice(live.ref, notes, now):
+        if preached.notice(hub.state.live.ref if hub.state.live else None, notes, now):
             await in_thread(preached.save)
         current = [note for note in notes if not preached.is_over(note, now)]
         if (passages := [passage for note in current for passage in note.passages]) != playlist:

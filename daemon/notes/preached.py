@@ -24,17 +24,18 @@ class Preached:
     def __init__(self, path: Path, keep_s: float) -> None:
         self._path = path
         self._keep_s = keep_s
-        self._live: tuple[Ref, float] | None = None  # and since when
+        self._live: Ref | None = None
+        self._live_since = 0.0
         self._shown_at: dict[Passage, float] = {}
         self._saved = _Saved()
         with contextlib.suppress(OSError, ValidationError):  # without it, notes only last longer
             self._saved = _Saved.model_validate_json(path.read_bytes())
 
-    def notice(self, live: Ref, notes: Sequence[Note], now: float) -> bool:
+    def notice(self, live: Ref | None, notes: Sequence[Note], now: float) -> bool:
         """Whether this verse on screen completes the evidence for some notes."""
-        if not self._live or self._live[0] != live:
-            self._live = live, now
-        if now - self._live[1] < SHOWN_FOR_S:
+        if live != self._live:
+            self._live, self._live_since = live, now
+        if live is None or now - self._live_since < SHOWN_FOR_S:
             return False
         self._shown_at = {passage: at for passage, at in self._shown_at.items() if now - at < SERMON_S}
         self._shown_at |= {passage: now for note in notes for passage in note.passages if live in passage}
