@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import TypeVar
 
+from versecue.engine.problems import Problem
 from versecue.engine.speech.heard import Heard
 from versecue.engine.textfile import read_text
 from versecue.engine.transcripts.cues import Cue, read_captions, read_whisper, unroll
@@ -30,6 +31,8 @@ def is_transcript(path: Path) -> bool:
 def hear_transcript(path: Path) -> Iterator[Heard]:
     """One step for each word. A fault anywhere in the file is raised before the first."""
     text, suffix = read_text(path, LIMIT_MB), path.suffix.lower()
+    if not text.strip():
+        raise Problem(f"{path} is empty.", "Export the transcript again.")
     if suffix == ".json" or _OPENS_AS_JSON.match(text):
         return _hear_cues(read_whisper(text, path))
     if suffix in (".srt", ".vtt") or _OPENS_AS_CAPTIONS.match(text):

@@ -58,7 +58,7 @@ def read_captions(text: str, path: Path) -> list[Cue]:
             raise _broken_timing(path, next_number, next_line)
         elif timed:
             timed[-1][2].append(line)
-    if not timed and not is_vtt and text.strip():
+    if not timed and not is_vtt:
         raise Problem(f"{path} has no timed captions.", "If it is plain text, end its name with .txt.")
     return [Cue(start, end, without_markup("\n".join(said))) for start, end, said in timed]
 
@@ -87,13 +87,13 @@ def read_whisper(text: str, path: Path) -> list[Cue]:
         raise Problem(f'{path} has no list of "segments".', shape)
     cues = []
     for place, segment in enumerate(document["segments"]):
-        match segment:
-            case {"start": float(start), "end": float(end), "text": str(said)}:
-                fault = _fault_in_times(start, end)
-                # JSON can spell half a surrogate pair, which could never be printed again.
-                cues.append(Cue(start, end, without_markup(said.encode(errors="ignore").decode())))
-            case _:
-                fault = 'needs a "start" and an "end" in seconds, and a "text"'
+        try:
+            # JSON can spell half a surrogate pair, which could never be printed again.
+            said = str.encode(segment["text"], errors="ignore").decode()
+            cues.append(Cue(float(segment["start"]), float(segment["end"]), without_markup(said)))
+            fault = _fault_in_times(cues[-1].start, cues[-1].end)
+        except (KeyError, TypeError, ValueError):
+            fault = 'needs a "start" and an "end" in seconds, and a "text"'
         if fault:
             raise Problem(f"{path}, line {_segment_line(text, place)}: segment {place + 1} {fault}.", shape)
     return cues

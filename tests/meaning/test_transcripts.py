@@ -169,6 +169,7 @@ def test_sung_lines_are_music_and_a_stray_tag_is_not(hear):
         ("a.json", '{"segments": [\n{"start": 0,\n', "line 3"),
         ("a.json", '{"segments": [\n{"start":0,"end":1,"text":""},\n{"start":"x"}]}', "line 3: segment 2"),
         ("a.json", '{"segments": [{"start":0,"end":NaN,"text":""}]}', "line 1: segment 1"),
+        ("a.txt", "\n", "is empty"),
         ("a.json", "[]", "segments"),
         ("a.json", "[" * 100_000, "nested"),
     ],
