@@ -1,0 +1,1 @@
+"""The checks behind `versecue doctor` and `versecue setup`."""

@@ -1,0 +1,1 @@
+"""`versecue setup`: from a few answers to a commented config.toml."""
