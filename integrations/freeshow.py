@@ -42,8 +42,9 @@ ANSWER = TypeAdapter(_Answer)
 class _Left:
     """What we put up. It outlives an attempt, so that a verse which ended in an outage is still cleared."""
 
-    up: bool = False
+    reference: str | None = None
     slide: dict[str, Any] | None = None  # as FreeShow described it, once it has
+    before: dict[str, Any] | None = None  # the verse that this one should replace
 
 
 @cache
@@ -63,28 +64,31 @@ class _Scripture:
 
     async def put(self, content: str | None) -> None:
         if content:
-            self.left.up, self.left.slide = True, None
+            self.left.before = self.left.slide if self.left.reference not in (None, content) else None
+            self.left.reference, self.left.slide = content, None
             await _act(
                 self.client,
                 "start_scripture",
                 reference=content,
                 **({"id": self.bible} if self.bible else {}),
             )
-        elif self.left.up:
+        elif self.left.reference:
             layers = await _layers(self.client)  # the operator may just have put up a song
             if layers is None or (_is_scripture(layers) and self.left.slide in (None, layers.slide)):
                 await _act(self.client, "clear_slide")
-            self.left.up = False
+            self.left.reference = None
         self.link.report(Health("ready"))
 
     async def check(self) -> None:
         layers = await _layers(self.client)
-        if layers is None or not self.left.up or self.left.slide:
+        if layers is None or not self.left.reference or self.left.slide:
             return
-        if _is_scripture(layers):
+        if _is_scripture(layers) and layers.slide != self.left.before:
             self.left.slide = layers.slide
             self.link.report(Health("ready"))
         else:
+            if _is_scripture(layers):  # no verse is better than the last one
+                await _act(self.client, "clear_slide")
             cure = "Unlock its output, and check that it has a Bible with this verse."
             self.link.report(Health("warning", "FreeShow took the verse but is not showing it.", cure))
 

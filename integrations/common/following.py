@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Callable, Coroutine
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from versecue.engine.problems import Problem
@@ -28,8 +29,10 @@ class Output(Protocol[T]):
 async def drive(link: Link, output: Output[T], check_every_s: float | None = None) -> None:
     """Serve until cancelled. No check overlaps a change, so none delays it or judges it half done."""
 
+    render = lru_cache(maxsize=1)(output.render)  # a moving fader changes the state, but not the slide
+
     def view(state: State) -> T:
-        return output.render(state.showing)
+        return render(state.showing)
 
     async def watch() -> None:
         while True:

@@ -38,7 +38,7 @@ async def arrange(obs: Connection, config: Config) -> Survey:
     """Change nothing that is already there."""
     listing = await obs.call("GetSceneList")
     if not listing.get("currentProgramSceneName"):
-        raise Refused("OBS has not loaded its scenes yet.", "Close any dialog that it has open.")
+        raise Refused("OBS has no scenes loaded.", "If it is starting, close any dialog that it has open.")
     names = [scene["sceneName"] for scene in listing["scenes"]]
     theirs = {name: await _items(obs, name) for name in names if name != SCENE}
     if SCENE not in names:

@@ -188,7 +188,7 @@ class FreeShow(Server):
         super().__init__()
         self.slide = None
         self.variables = {}
-        self.locked = False
+        self.lacks = ()
 
     def is_check(self, request, body):
         return body["action"] == "get_output"
@@ -199,7 +199,7 @@ class FreeShow(Server):
             case {"action": "get_output"}:
                 return {"action": "get_output", "data": {"slide": self.slide}}
             case {"action": "start_scripture", "reference": str(reference)}:
-                if not self.locked:
+                if reference not in self.lacks:
                     self.slide = {"id": "temp", "tempItems": [reference, body.get("id")]}
             case {"action": "clear_slide"}:
                 self.slide = None

@@ -32,11 +32,14 @@ async def test_what_the_operator_put_up_since_is_not_cleared(show, link, theirs)
     assert show.slide == theirs
 
 
-async def test_a_locked_output_is_a_warning(show, link):
-    show.locked = True
+async def test_a_verse_that_its_bible_lacks_does_not_leave_the_old_one_up(show, link):
+    show.lacks = ["19.23.1"]
     link.set(live=slide())
     async with running(link, show):
+        await show.checked_twice()
+        link.set(live=slide("Ps.23.1"))
         await reports(link, "warning", "not showing")
+        assert show.slide is None
 
 
 async def test_variables_get_our_words_with_nothing_to_expand(show, link):
