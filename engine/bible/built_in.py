@@ -17,7 +17,7 @@ from versecue.engine.problems import Problem
 log = logging.getLogger(__name__)
 
 BUILT_IN = {"KJV": "King James Version", "NHEB": "New Heart English Bible"}
-EDITION = 1  # part of the cached file's name: raise it whenever the cleaned text changes
+EDITION = 2  # part of the cached file's name: raise it whenever the cleaned text changes
 
 # The NHEB package joins its lines with nothing between them, headings included.
 _PSALM_TITLE = re.compile(r'^(?:For the Chief Musician|A |By David|By Solomon).*?[.,?]"?(?=[A-Z])')

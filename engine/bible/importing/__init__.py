@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from versecue.engine.bible.books import Book
 from versecue.engine.bible.importing import naming
@@ -23,6 +24,8 @@ from versecue.engine.bible.translation import Translation
 from versecue.engine.problems import Problem
 from versecue.engine.progress import Progress, silent
 
+T = TypeVar("T")
+
 _FORMATS = "Zefania, OSIS, OpenSong, Beblia, USFM, USX, a SWORD module (with its mods.d) or an OpenLP Bible"
 _GARBLED = re.compile("\ufffd|â€|[ÃÐÑ][\u00a0-\u00bf]")
 
@@ -31,7 +34,7 @@ _GARBLED = re.compile("\ufffd|â€|[ÃÐÑ][\u00a0-\u00bf]")
 class Imported:
     translation: Translation
     format: str
-    renumbered: tuple[str, ...]  # books
+    renumbered: tuple[str, ...]  # books, or a book's one chapter
     left_out: tuple[str, ...]
 
 
@@ -43,10 +46,7 @@ def read_bibles(
         with _unpacked(source) as path:
             files = files_under(path) if path.is_dir() else [path]
             if modules := _chosen(find_modules(path, files), name):
-                drafts = []
-                for done, module in enumerate(modules):
-                    progress(f"Reading {module.id}", done, len(modules))
-                    drafts.append(read_module(module))
+                drafts = [read_module(module) for module in _counting(modules, progress)]
             else:
                 drafts = [_read_files(files, source, progress)]
     except OSError as error:
@@ -67,6 +67,13 @@ def _unpacked(source: Path) -> Iterator[Path]:
         yield Path(folder)
 
 
+def _counting(items: Sequence[T], progress: Progress) -> Iterator[T]:
+    for done, item in enumerate(items, 1):
+        yield item
+        if len(items) > 1:
+            progress("Reading", done, len(items))
+
+
 def _chosen(modules: list[Module], name: str) -> list[Module]:
     if not name or len(modules) < 2:
         return modules
@@ -81,8 +88,7 @@ def _chosen(modules: list[Module], name: str) -> list[Module]:
 def _read_files(files: Sequence[Path], source: Path, progress: Progress) -> Draft:
     whole = Draft("", naming.read_companions(files))
     origins: dict[Book | str, Path] = {}
-    for done, path in enumerate(files):
-        progress("Reading", done, len(files))
+    for path in _counting(files, progress):
         for draft in _read_file(path):
             whole.format = draft.format
             whole.left_out += draft.left_out

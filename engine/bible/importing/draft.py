@@ -1,5 +1,6 @@
 """A Bible as its source has it, before its verses are given our numbers."""
 
+import html
 import re
 import unicodedata
 from collections import defaultdict
@@ -17,6 +18,8 @@ _STRONGS = re.compile(r"[<{]\(?W?T?[HG]\d{1,5}[a-z]?\)?[>}]")
 _STRAY_USFM = re.compile(r"\\\+?(?:nd|wj|add)\b\*?")  # converters leave these behind
 # Some converters eat the space beside a note. Only scripts that put spaces between words get it back.
 _GAP_BETWEEN_WORDS = re.compile(rf"(?<=[\w,.;:!?”’)]){GAP}+(?=[“‘(]|(?=[\x00-\u0dff\u1e00-\u1fff])\w)")
+_GLUED_AFTER_QUOTE = re.compile(r"(?<=[,.!?]”)(?=[A-Za-z])")
+_ESCAPED_TWICE = re.compile(r"&[A-Za-z](?:acute|grave|circ|uml|tilde|cedil|ring|slash);|&(?:nbsp|quot);")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f¶\ufeff\u00ad]")
 _SPACES = re.compile(r"[^\S\u00a0\u202f]+")
 _NUMBERS = re.compile(r"\s*(\d{1,3})[a-z]?(?:\W+(?:\d+[a-z]?,)*(\d{1,3})[a-z]?)?\s*")
@@ -25,8 +28,17 @@ _NUMBERS = re.compile(r"\s*(\d{1,3})[a-z]?(?:\W+(?:\d+[a-z]?,)*(\d{1,3})[a-z]?)?
 def tidy(text: str) -> str:
     if GAP in text:
         text = _GAP_BETWEEN_WORDS.sub(" ", text)
+    if "&" in text:
+        text = _ESCAPED_TWICE.sub(lambda entity: html.unescape(entity[0]), text)
     text = _INVISIBLE.sub("", _STRAY_USFM.sub("", _STRONGS.sub("", text)))
+    if "”" in text:
+        text = _GLUED_AFTER_QUOTE.sub(" ", text)
     return unicodedata.normalize("NFC", _SPACES.sub(" ", text).strip())
+
+
+def capitals(divine_name: str) -> str:
+    """What print sets in small capitals: LORD, and LORD’s."""
+    return re.sub(r"(?<![\w’'])\w+", lambda word: word[0].upper(), divine_name)
 
 
 def numbered_book(number: str) -> Book | str:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from xml.etree.ElementTree import Element
 
 from versecue.engine.bible.books import Book
-from versecue.engine.bible.importing.draft import GAP, Draft
+from versecue.engine.bible.importing.draft import GAP, Draft, capitals
 
 Attributes = dict[str, str]
 
@@ -18,7 +18,7 @@ class Role(Enum):
     VERSE = auto()  # the verse ends with it
     NOTE = auto()  # left out, from the middle of a sentence
     HEADING = auto()  # left out, from between lines
-    CAPITALS = auto()  # the divine name, which print sets in small capitals
+    CAPITALS = auto()  # the divine name
 
 
 @dataclass(slots=True)
@@ -66,7 +66,7 @@ class Reader:
     def data(self, text: str) -> None:
         if self.open[-1].fact:
             self._fact_words.append(text)
-        self._write(text.upper() if self.open[-1].role is Role.CAPITALS else text)
+        self._write(capitals(text) if self.open[-1].role is Role.CAPITALS else text)
 
     def end(self, tag: str) -> None:
         closed = self.open.pop()

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from statistics import median
 
 from versecue.engine.bible.books import Book
-from versecue.engine.bible.importing.alignment import Alignment, align
+from versecue.engine.bible.importing.alignment import FURTHEST_SHIFT, Alignment, align
 from versecue.engine.bible.importing.draft import Place, Verses, join
 from versecue.engine.bible.importing.psalter import TITLE_VERSES, from_greek_psalter
 from versecue.engine.bible.reference import Ref
@@ -39,8 +39,11 @@ _KNOWN = (
     ("Rev", "12=18", "12:18>13:1"),
 )
 _LONGEST_DRIFT = 4  # chapters, before a moved chapter break is made good
-_GOOD_FIT = 0.6
-_BAD_FIT = 1.3
+_MOST_VERSES = 200  # in a chapter
+_SAMPLE = 40  # chapters
+_GOOD_FIT = 0.8
+_BAD_FIT = 1.5
+_FEWEST_TO_JUDGE = 8  # verses
 
 
 def chapter_lengths(verses: Verses) -> dict[int, int]:
@@ -53,12 +56,13 @@ class Renumbering:
         self.renumbered: list[str] = []
         self.left_out: list[str] = []
         # Lengths are evidence only in a text whose lengths follow ours where the numbers do.
-        costs = [
-            self._align(book, chapter, verses, furthest=0).cost
+        alike = [
+            (book, chapter, verses)
             for book, verses in books.items()
             for chapter, length in chapter_lengths(verses).items()
             if book.has(chapter, length) and not book.has(chapter, length + 1)
         ]
+        costs = [self._align(*each, furthest=0).cost for each in alike[:: len(alike) // _SAMPLE + 1]]
         self._lengths_tell = bool(costs) and median(costs) < _GOOD_FIT
         self.books = {book: self._renumber(book, verses) for book, verses in books.items()}
 
@@ -73,8 +77,8 @@ class Renumbering:
             verses = _moved(verses, self._joins_and_splits(book, verses))
         self.left_out += _runs(book, [place for place in verses if not book.has(*place)])
         verses = {place: text for place, text in verses.items() if book.has(*place)}
-        if any(source.get(place) != text for place, text in verses.items()):
-            self.renumbered.append(book.name)
+        if changed := {place[0] for place, text in verses.items() if source.get(place) != text}:
+            self.renumbered.append(f"{book.name} {min(changed)}" if len(changed) == 1 else book.name)
         return verses
 
     def _without_titles(self, psalms: Book, verses: Verses) -> Verses:
@@ -101,17 +105,17 @@ class Renumbering:
             if not book.has(chapter) or length == book.verse_counts[chapter - 1]:
                 continue
             alignment = self._align(book, chapter, verses)
-            if alignment.cost > _BAD_FIT and len(alignment.pairs) >= 8:
+            if alignment.cost > _BAD_FIT and len(alignment.pairs) >= _FEWEST_TO_JUDGE:
                 self.left_out.append(f"{book.name} {chapter}, whose verses do not match ours")
                 yield from (((chapter, verse), None) for verse in range(1, length + 1))
             else:
                 yield from (((chapter, theirs), (chapter, ours)) for theirs, ours in alignment.pairs)
-                over = range(alignment.pairs[-1][0] + 1, length + 1)
-                self.left_out += _runs(book, [(chapter, verse) for verse in over])
-                yield from (((chapter, verse), None) for verse in over)
+                over = [(c, v) for c, v in verses if c == chapter and v > alignment.pairs[-1][0]]
+                self.left_out += _runs(book, over)
+                yield from ((place, None) for place in over)
 
-    def _align(self, book: Book, chapter: int, verses: Verses, furthest: int = 4) -> Alignment:
-        numbers = range(1, max((v for v in range(1, 200) if (chapter, v) in verses), default=0) + 1)
+    def _align(self, book: Book, chapter: int, verses: Verses, furthest: int = FURTHEST_SHIFT) -> Alignment:
+        numbers = range(1, max((v for v in range(1, _MOST_VERSES) if (chapter, v) in verses), default=0) + 1)
         texts = ["", *(verses.get((chapter, verse), "") for verse in numbers), ""]
         theirs = [0 if texts[v] in (texts[v - 1], texts[v + 1]) else len(texts[v]) for v in numbers]
         start = Ref(book, chapter, 1).index
@@ -139,6 +143,8 @@ def _moved(verses: Verses, moves: Moves) -> Verses:
     targets: dict[Place, list[Place | None]] = {}
     for source, target in moves:
         targets.setdefault(source, []).append(target)
+    if not targets:
+        return verses
     result: Verses = {}
     for place, text in sorted(verses.items()):
         for target in filter(None, targets.get(place, [place])):

@@ -26,6 +26,8 @@ def read_openlp(path: Path) -> list[Draft]:
             }
             if not tables >= {"metadata", "book", "verse"}:
                 return []
+            if path.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
+                raise sqlite3.DatabaseError("its last page is incomplete")
             facts = {
                 key: str(value or "") for key, value in database.execute("SELECT key, value FROM metadata")
             }

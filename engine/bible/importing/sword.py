@@ -12,7 +12,7 @@ from pysword.modules import SwordModules
 
 from versecue.engine.bible.books import BY_OSIS
 from versecue.engine.bible.importing import osis
-from versecue.engine.bible.importing.draft import GAP, Draft
+from versecue.engine.bible.importing.draft import GAP, Draft, capitals
 from versecue.engine.bible.importing.files import GET_IT_AGAIN
 from versecue.engine.bible.importing.sword_files import DAMAGE, DRIVERS, UNPACKERS, open_testament
 from versecue.engine.problems import Problem
@@ -78,13 +78,14 @@ def read_module(module: Module) -> Draft:
             if not (testament := open_testament(module.folder, part, settings)):
                 continue
             for book in books:
+                ours = BY_OSIS.get(book.osis_name, book.name)
                 places = [
                     (c, v) for c, count in enumerate(book.chapter_lengths, 1) for v in range(1, count + 1)
                 ]
                 indexes = structure.ref_to_indicies(books=book.name)[part]
                 for (chapter, verse), index in zip(places, indexes, strict=True):
-                    text = _words(testament.verse(index))
-                    draft.add(BY_OSIS.get(book.osis_name, book.name), str(chapter), str(verse), text)
+                    if text := testament.verse(index):
+                        draft.add(ours, str(chapter), str(verse), _words(text))
     except UnicodeDecodeError as error:
         cause = f"The module {module.id} has the wrong encoding: it is not what its .conf states."
         raise Problem(cause, "Correct the Encoding line of the .conf.") from error
@@ -124,5 +125,5 @@ def _refuse_unreadable(module: Module, versification: str) -> None:
 def _words(fragment: str) -> str:
     text = _AFTER_THE_BOOK.sub("", _WORD_TAG.sub("", fragment))
     text = _BLOCK.sub(" ", _HEADING.sub(" ", _NOTE.sub(GAP, text)))
-    text = _DIVINE_NAME.sub(lambda name: name[1].upper(), _QUOTATION_MARK.sub(r"\1", text))
+    text = _DIVINE_NAME.sub(lambda name: capitals(_TAG.sub("", name[1])), _QUOTATION_MARK.sub(r"\1", text))
     return html.unescape(_TAG.sub("", text))

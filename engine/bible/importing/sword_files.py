@@ -35,11 +35,14 @@ class Testament:
         self._encoding = {"utf-8": "utf-8", "utf-16": "utf-16-le"}.get(settings.get("encoding", "").lower())
         self._room = LIMIT_MB * 2**20
         self._block = lru_cache(maxsize=4)(self._unpack)
-        if self._blocks and max((record[0] for record in self._records), default=0) < len(self._blocks) - 2:
-            raise EOFError("the index ends before the text does")
+        end = (len(self._blocks) - 1, self._blocks[-1][2]) if self._blocks else (len(self._text),)
+        reach = max(((*block, start + length) for *block, start, length in self._records), default=(0,))
+        self._covers_text = reach >= end  # then a short index only means that the later books are absent
 
     def verse(self, index: int) -> str:
-        *block, start, length = self._records[index] if index < len(self._records) else (0, 0)
+        if index >= len(self._records) and self._covers_text:
+            return ""
+        *block, start, length = self._records[index]
         if not length:
             return ""
         source = self._block(block[0]) if block else self._text

@@ -51,7 +51,7 @@ def _is_cut_short(book: Book, verses: Verses, text: str) -> bool:
     if not book.has(chapter) or len(verses) < max(10, 0.9 * (sum(book.verse_counts[: chapter - 1]) + verse)):
         return False  # a selection of verses may stop anywhere
     missing = book.verse_counts[chapter - 1] - verse
-    in_mid_sentence = text[-1].isalnum() or text[-1] in " ,"
+    in_mid_sentence = bool(re.search(r"[\w,] ?\Z", text[-2:]))
     if chapter == book.chapters or chapter == 1:
-        return in_mid_sentence and missing > 0 and not re.search(r"[^\w\s,]\s*\Z", text)
-    return missing > _WHOLE_ENOUGH or (in_mid_sentence and not re.search(r"[^\w\s,]\s*\Z", text))
+        return in_mid_sentence and missing > 0
+    return missing > _WHOLE_ENOUGH or in_mid_sentence
