@@ -10,7 +10,6 @@ from versecue.daemon.hub import Hub, HubLink
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings
 from versecue.daemon.supervise import Part
-from versecue.daemon.web import server
 from versecue.integrations.link import Health
 
 # What `--input` chose: a file, a device's name, or nothing at all. An empty name is the settings' device.
@@ -33,6 +32,8 @@ class Plan:
         }
 
     def everything(self, settings: Settings) -> dict[str, Part]:
+        from versecue.daemon.web import server  # slow to import, so after the speech model has begun to load
+
         hub, places = self.hub, self.places
         integrations = {
             name: Part(partial(registry.load(name).run, config, HubLink(hub, name)), config)

@@ -57,7 +57,6 @@ def run(
 
 def _choose(source: str, demo: bool) -> Path | str | None:
     from versecue.daemon.listening import demo_file
-    from versecue.engine.speech.recording import check_recording
 
     if demo and source:
         raise Problem("--demo and --input both say what to listen to.", "Give only one of them.")
@@ -67,6 +66,8 @@ def _choose(source: str, demo: bool) -> Path | str | None:
         return None
     if not names_a_file(source):
         return source
+    from versecue.engine.speech.recording import check_recording  # FFmpeg is large
+
     path = Path(os.path.expanduser(source))
     check_recording(path)
     return path
