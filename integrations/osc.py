@@ -42,6 +42,12 @@ class Config(Section):
     )
     map: tuple[Mapping, ...] = Field((), description="Other addresses, bound to commands")
 
+    @property
+    def effective_tcp_port(self) -> int:
+        if self.tcp_port is not None:
+            return self.tcp_port
+        return self.port + 1 if self.port == COMPANION_TCP_PORT else self.port
+
 
 async def run(config: Config, link: Link) -> None:
     # With nobody else allowed, there is no reason to face the network.
@@ -50,14 +56,8 @@ async def run(config: Config, link: Link) -> None:
         surface = Surface("OSC", link)
         server = _Server(config, surface)
         link.report(_health(config))
-        tcp = [server.serve_tcp(host, port)] if (port := _tcp_port(config)) else []
+        tcp = [server.serve_tcp(host, port)] if (port := config.effective_tcp_port) else []
         await surface.serve(server.serve_udp(udp), *tcp)
-
-
-def _tcp_port(config: Config) -> int:
-    if config.tcp_port is not None:
-        return config.tcp_port
-    return config.port + 1 if config.port == COMPANION_TCP_PORT else config.port
 
 
 def _health(config: Config) -> Health:

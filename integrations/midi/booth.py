@@ -109,7 +109,7 @@ class Booth:
             return Health("off", *no_midi(status))
         if not self._plugged:
             return Health("off", "No known MIDI controller is plugged in.", "See `versecue midi list`.")
-        return Health("ready")
+        return Health("ready" if set(self._plugged) <= set(status.heard) else "starting")
 
 
 def no_midi(status: Status) -> tuple[str, str]:

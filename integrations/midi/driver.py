@@ -13,15 +13,17 @@ from versecue.engine.problems import Unavailable
 from versecue.integrations.midi.signals import Signal, read_signal
 
 PATIENCE_S = 10  # the worker reports every second or two
-FAREWELL_S = 0.7
+FAREWELL_S = 1.2
+REAP_S = 0.2
 LINES_PER_TURN = 64
-CURE = "Unplug the controller and plug it in again."
+CURE = "VerseCue is starting it again. If this lasts, unplug the controller and plug it in again."
 
 
 @dataclass(frozen=True)
 class Status:
     inputs: Sequence[str] = ()
     outputs: Sequence[str] = ()
+    heard: Sequence[str] = ()  # the inputs that are open
     lit: Sequence[str] = ()  # the outputs that are open
     refused: Sequence[str] = ()
     absent: str = ""  # why there is no MIDI at all
@@ -59,7 +61,7 @@ class Driver:
                     with suppress(ProcessLookupError):
                         process.kill()
             with suppress(TimeoutError):  # not even a kill ends a process that is stuck in the kernel
-                await asyncio.wait_for(process.wait(), FAREWELL_S)
+                await asyncio.wait_for(process.wait(), REAP_S)
 
     async def reports(self) -> AsyncIterator[Status | Arrival]:
         """A status comes at each change, and every second or two besides."""
@@ -97,4 +99,4 @@ class Driver:
         except TimeoutError:
             raise Unavailable("The MIDI driver has stopped answering.", CURE) from None
         except asyncio.IncompleteReadError:
-            raise Unavailable("The MIDI driver crashed.", CURE) from None
+            raise Unavailable("The MIDI driver has quit.", CURE) from None

@@ -121,7 +121,7 @@ class Control(Section):
 
 class Mapping(Section):
     version: Literal[1]
-    ports: tuple[PortPart, ...] = ()
+    ports: tuple[PortPart, ...]
     not_ports: tuple[PortPart, ...] = ()
     on_connect: tuple[Hex, ...] = ()
     on_disconnect: tuple[Hex, ...] = ()

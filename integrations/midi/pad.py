@@ -70,7 +70,7 @@ class Pad:
         return pressed(control.command, control.value, self._surface.link.state) if fires else None
 
     def _slide(self, control: Control, name: str, signal: Signal) -> Command | None:
-        """A fader takes over only as it reaches or passes the present level. A cue has no hand to wait for."""
+        """A fader takes over only as it reaches or passes the present level. A cue does so at once."""
         position = scale(signal.value, (0, signal.full), control.to)
         low, high = sorted((self._positions.get(control, position), position))
         self._positions[control] = position

@@ -6,27 +6,60 @@ does harm. Requests and reports are JSON, one to a line.
 """
 
 import json
+import math
 import os
 import queue
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any, TextIO
 
 import mido
 
+with suppress(ImportError):  # a server may lack ALSA's library; mido then says so
+    import rtmidi
+
+POLL_S = 0.002  # only while a controller is plugged in
+QUEUE_MESSAGES = 16384
 SCAN_S = 0.1  # short enough to see a pad that is pulled out and pushed straight back
 HEARTBEAT_S = 1
 RETRY_S = 2
+JACK_CHECK_S = 3
+JACK_MARK = f"versecue-{os.getpid()}"
 SETTLE_S = 0.1  # JACK drops what is sent just after a port opens, or just before it closes
 MAX_MESSAGE_BYTES = 128  # the limit of Show Control; anything longer is a dump meant for someone else
 WANTED = {"note_on", "note_off", "control_change", "program_change", "pitchwheel", "sysex"}
 
 Report = Callable[[dict[str, Any]], None]
+
+
+class PolledInput:
+    """An RtMidi input without the callback that mido gives it.
+
+    That callback needs the interpreter lock, which RtMidi holds while it waits for the callback's thread. So
+    a message that arrived while any port opened or closed would deadlock.
+    """
+
+    def __init__(self, api: int, name: str) -> None:
+        self._port = rtmidi.MidiIn(api, queue_size_limit=QUEUE_MESSAGES)
+        try:
+            self._port.ignore_types(sysex=False)
+            self._port.open_port(self._port.get_ports().index(name))
+        except (rtmidi.RtMidiError, ValueError) as error:
+            self.close()
+            raise OSError(name) from error
+
+    def iter_pending(self) -> Iterator[Any]:
+        while arrival := self._port.get_message():
+            with suppress(ValueError):
+                yield mido.Message.from_bytes(arrival[0])
+
+    def close(self) -> None:
+        self._port.close_port()
+        self._port.delete()
 
 
 class Ports:
@@ -37,10 +70,14 @@ class Ports:
         self._report = report
         self._backend = mido.Backend()  # obeys MIDO_BACKEND
         self._listers: dict[str, Callable[[], list[str]]] = {}
+        self._api: int | None = None  # when the backend is RtMidi
+        self._clients: list[Any] = []  # behind the listers
         self._open: dict[str, dict[str, Any]] = {"inputs": {}, "outputs": {}}
         self._refused: dict[str, float] = {}  # name: when
+        self._check_jack_at = math.inf
 
     def scan(self) -> dict[str, Any]:
+        self._check_jack()
         status: dict[str, Any] = {}
         try:
             self._listers = self._listers or self._make_listers()
@@ -51,8 +88,20 @@ class Ports:
             return {"absent": str(error) or type(error).__name__}
         for side in self._open:
             self._reconcile(side, [name for name in self.wanted[side] if name in status[side]])
-        self._refused = {name: at for name, at in self._refused.items() if name in status["inputs"]}
-        return {**status, "refused": list(self._refused), "lit": list(self._open["outputs"])}
+        tried = {name for side, names in self.wanted.items() for name in names if name in status[side]}
+        self._refused = {name: at for name, at in self._refused.items() if name in tried}
+        heard, lit = map(list, self._open.values())
+        return {**status, "heard": heard, "lit": lit, "refused": list(self._refused)}
+
+    def poll(self) -> bool:
+        """Report what has arrived. Returns whether any input is open."""
+        for name, port in self._open["inputs"].items():
+            for message in port.iter_pending():
+                if self._check_jack_at < math.inf:
+                    self._check_jack_at = time.monotonic() + JACK_CHECK_S  # it is plainly alive
+                if message.type in WANTED and len(message) <= MAX_MESSAGE_BYTES:
+                    self._report({"port": name, "data": message.bytes()})
+        return bool(self._open["inputs"])
 
     def send(self, name: str, messages: list[list[int]]) -> None:
         if port := self._open["outputs"].get(name):
@@ -63,21 +112,40 @@ class Ports:
     def close(self) -> None:
         for side in self._open:
             self._reconcile(side, [])
-        self._listers = {}
+        while self._clients:
+            self._clients.pop().delete()  # JACK stalls over a client that leaves without a word
+        self._listers, self._check_jack_at = {}, math.inf
 
     def _make_listers(self) -> dict[str, Callable[[], list[str]]]:
-        """mido makes two new clients for each listing, which upsets a JACK graph; so we keep a pair."""
+        """mido makes two new clients for each listing, too heavy for ten a second; so we keep a pair."""
         backend = self._backend
         if backend.name != "mido.backends.rtmidi":
             return {"inputs": backend.get_input_names, "outputs": backend.get_output_names}
-        import rtmidi
 
         known = backend.module.get_api_names()
         backend.api = backend.api or known[0]  # else RtMidi may pick a different one each time
         if backend.api not in known:
             raise ValueError(f"MIDO_BACKEND asks for {backend.api}, but there is only {', '.join(known)}")
-        api = getattr(rtmidi, f"API_{backend.api}")
-        return {"inputs": rtmidi.MidiIn(api).get_ports, "outputs": rtmidi.MidiOut(api).get_ports}
+        api = self._api = getattr(rtmidi, f"API_{backend.api}")
+        inputs, outputs = rtmidi.MidiIn(api), rtmidi.MidiOut(api)
+        if api == rtmidi.API_UNIX_JACK:
+            inputs.open_virtual_port(JACK_MARK)
+            self._check_jack_at = time.monotonic() + JACK_CHECK_S
+        self._clients = [inputs, outputs]
+        return {"inputs": inputs.get_ports, "outputs": outputs.get_ports}
+
+    def _check_jack(self) -> None:
+        """A dead server's ports stay listed for ever. Only a new client sees that our mark has gone."""
+        if time.monotonic() < self._check_jack_at:
+            return
+        with suppress(OSError):
+            client = rtmidi.MidiOut(rtmidi.API_UNIX_JACK)
+            names = client.get_ports()
+            client.delete()
+            if any(name.endswith(JACK_MARK) for name in names):
+                self._check_jack_at = time.monotonic() + JACK_CHECK_S
+                return
+        os._exit(1)  # libjack has now freed the old clients under us; the daemon starts a new worker
 
     def _reconcile(self, side: str, names: list[str]) -> None:
         ports = self._open[side]
@@ -95,15 +163,12 @@ class Ports:
                     self._refused[name] = time.monotonic()
 
     def _open_port(self, side: str, name: str) -> Any:
-        if side == "inputs":
-            return self._backend.open_input(name, callback=partial(self._hear, name))
-        port = self._backend.open_output(name)
+        if side == "outputs":
+            port = self._backend.open_output(name)
+        else:
+            port = self._backend.open_input(name) if self._api is None else PolledInput(self._api, name)
         time.sleep(SETTLE_S)
         return port
-
-    def _hear(self, name: str, message: Any) -> None:
-        if message.type in WANTED and len(message) <= MAX_MESSAGE_BYTES:
-            self._report({"port": name, "data": message.bytes()})
 
 
 def serve(requests: "queue.SimpleQueue[dict[str, Any] | None]", report: Report) -> None:
@@ -117,8 +182,9 @@ def serve(requests: "queue.SimpleQueue[dict[str, Any] | None]", report: Report) 
             if status != before or time.monotonic() >= beat_at:
                 report(status)
                 beat_at = time.monotonic() + HEARTBEAT_S
+        pause_s = POLL_S if ports.poll() else max(0, scan_at - time.monotonic())
         with suppress(queue.Empty):
-            match requests.get(timeout=max(0, scan_at - time.monotonic())):
+            match requests.get(timeout=pause_s):
                 case {"port": name, "send": messages}:
                     ports.send(name, messages)
                 case {"open": wanted}:
@@ -135,7 +201,7 @@ def read_requests(requests: "queue.SimpleQueue[dict[str, Any] | None]") -> None:
 
 
 def write_reports(reports: "queue.SimpleQueue[dict[str, Any]]", pipe: TextIO) -> None:
-    """In a thread of its own, so that a busy daemon never holds up the driver's callback."""
+    """In a thread of its own, so that a busy daemon never holds up the polling."""
     with suppress(OSError):
         while True:
             pipe.write(json.dumps(reports.get()) + "\n")
