@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -26,8 +26,6 @@ BODY_PATIENCE_S = 10
 MAX_TRANSCRIPT_CHARS = 5000
 MAX_QUERY_CHARS = 500
 MAX_RESULTS = 50
-# Rhema answers these with success even when there is nothing to do: no preview, or no such theme.
-NEVER_FAIL = {"next", "prev", "bible_next", "bible_prev", "send_to_live", "add_to_queue", "theme"}
 NOT_WORDS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -37,6 +35,7 @@ class Api:
     sockets: Sockets
     metrics: Callable[[], bytes]
     before_theme: Callable[[], None]  # so that a style sheet saved a moment ago can be chosen
+    _searching: asyncio.Lock = field(default_factory=asyncio.Lock)  # many at once would starve speech
 
     def routes(self, gate: Gate) -> list[web.RouteDef]:
         press = gate.guard(Need.COMMAND, self._press)
@@ -77,7 +76,8 @@ class Api:
             raise Problem(
                 "top is not a number of results.", f"Give it a whole number from 1 to {MAX_RESULTS}."
             )
-        return web.json_response(await meaning.search(self.hub, query, int(top)))
+        async with self._searching:
+            return web.json_response(await meaning.search(self.hub, query, int(top)))
 
     async def _command(self, request: web.Request) -> web.Response:
         body = await _json_object(request, example='{"command": "goto", "value": "John 3:16"}')
@@ -103,11 +103,7 @@ class Api:
     def _carry_out(self, command: Command) -> web.Response:
         if command.name == "theme":
             self.before_theme()
-        try:
-            self.hub.command(command)
-        except Problem:
-            if command.name not in NEVER_FAIL:
-                raise
+        self.hub.command(command)
         return web.json_response({"success": True})
 
     async def _transcript(self, request: web.Request) -> web.Response:

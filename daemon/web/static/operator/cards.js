@@ -8,13 +8,19 @@ import { send, toast } from "./send.js";
 const STILL_MS = 2000; // the list stays put this long after the pointer last moved over it
 const SLIDE_MS = 400;
 
-export const STRATEGIES = { direct: "Reference", quotation: "Quotation", semantic: "Meaning", reading: "Reading" };
+export const STRATEGIES = {
+  direct: "Reference",
+  quotation: "Quotation",
+  semantic: "Meaning",
+  reading: "Reading",
+};
 
 const list = byId("cards");
 const cards = new Map(); // by reference
 let latest = { queue: [], threshold: 1 };
 let drawn = false;
 let pressed = false;
+let misaimed = false; // the latest press began while the cards were sliding
 let stillness = null;
 
 function newCard({ ref, label }) {
@@ -22,20 +28,36 @@ function newCard({ ref, label }) {
   const take = make(
     "button",
     { className: "take", ariaLabel: `Show ${label}` },
-    make("span", { className: "title" }, part("rank", "kbd"), make("b", {}, label), part("strategy"), part("confidence")),
+    make(
+      "span",
+      { className: "title" },
+      part("rank", "kbd"),
+      make("b", {}, label),
+      part("strategy"),
+      part("confidence"),
+    ),
     Object.assign(part("verse"), { dir: "auto" }),
   );
   const dismiss = make("button", { className: "dismiss quiet", ariaLabel: `Dismiss ${label}` }, "×");
   const reason = make("details", {}, make("summary", {}, part("snippet", "q")), part("why", "p"));
   const card = make("li", { className: "card" }, take, dismiss, reason);
   card.dataset.ref = ref;
-  take.addEventListener("click", () => act("take", card));
-  dismiss.addEventListener("click", () => act("dismiss", card));
+  for (const [command, button] of Object.entries({ take, dismiss })) {
+    button.addEventListener("click", ({ detail: byPointer }) => {
+      if (!(byPointer && misaimed)) act(command, card);
+    });
+  }
   return card;
 }
 
 function fill(card, { text, strategy, confidence, snippet, why }) {
-  const parts = { verse: text, strategy: STRATEGIES[strategy], confidence: percent(confidence), snippet, why };
+  const parts = {
+    verse: text,
+    strategy: STRATEGIES[strategy],
+    confidence: percent(confidence),
+    snippet,
+    why,
+  };
   for (const [name, words] of Object.entries(parts)) {
     const element = card.querySelector(`.${name}`);
     if (element.textContent !== words) element.textContent = words;
@@ -46,14 +68,10 @@ function fill(card, { text, strategy, confidence, snippet, why }) {
 
 const sliding = (card) => card.getAnimations().some((animation) => animation.id === "slide");
 
+const refuse = () => toast("The suggestions moved just as you pressed, so nothing was done.");
+
 async function act(command, card) {
-  if (sliding(card) || card.dataset.aimedAtAnother) {
-    delete card.dataset.aimedAtAnother;
-    return toast("The suggestions moved just as you pressed, so nothing was done.");
-  }
-  // A card that has left the queue, but is still under the finger, shows its verse all the same.
-  const gone = card.classList.contains("gone");
-  if (!gone || command === "take") await send(gone ? "goto" : command, card.dataset.ref);
+  await send(command, card.dataset.ref);
   clearTimeout(stillness);
   stillness = null;
   draw();
@@ -80,11 +98,17 @@ function arrange(wanted) {
     cards.delete(card.dataset.ref);
     card.remove();
   }
-  wanted.forEach((card, place) => list.children[place] === card || list.insertBefore(card, list.children[place] ?? null));
+  wanted.forEach(
+    (card, place) => list.children[place] === card || list.insertBefore(card, list.children[place] ?? null),
+  );
   wanted.forEach((card, place) => {
     if (before[place] === card || !drawn) return;
-    const from = tops.has(card) ? { translate: `0 ${tops.get(card) - card.offsetTop}px` } : { translate: "-24px 0", opacity: 0 };
-    card.animate([from, { translate: "0 0", opacity: 1 }], { id: "slide", duration: SLIDE_MS, easing: "ease-out" });
+    const known = tops.has(card);
+    const translate = [known ? `0 ${tops.get(card) - card.offsetTop}px` : "-24px 0", "0 0"];
+    card.animate(
+      { translate, opacity: [known ? 1 : 0, 1], pointerEvents: ["none", "none"] },
+      { id: "slide", duration: SLIDE_MS, easing: "ease-out" },
+    );
   });
 }
 
@@ -100,8 +124,8 @@ export function startCards() {
   list.addEventListener("pointermove", keepStill);
   list.addEventListener("pointerdown", ({ target }) => {
     pressed = true;
-    const card = target.closest(".card");
-    if (card) card.dataset.aimedAtAnother = sliding(card) ? "yes" : "";
+    misaimed = target === list && [...list.children].some(sliding); // a sliding card lets presses through
+    if (misaimed) refuse();
   });
   for (const type of ["pointerup", "pointercancel"]) {
     addEventListener(type, () => {
@@ -120,5 +144,6 @@ export function showCards({ queue, threshold }) {
 /** For the keyboard: the card that is seen at this place, counting from 1. */
 export function actOnPlace(command, place) {
   const card = list.children[place - 1];
-  if (card) act(command, card);
+  if (card && sliding(card)) refuse();
+  else if (card) act(command, card);
 }

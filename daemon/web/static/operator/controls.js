@@ -30,7 +30,7 @@ function slider(input) {
     clearTimeout(resting);
     resting = true;
     if (sending) return;
-    for (let sent; sent !== input.value; ) {
+    for (let sent; sent !== input.value;) {
       sending = true;
       await send(input.dataset.command, Number((sent = input.value)));
     }
@@ -48,7 +48,9 @@ function chooser(select) {
     send(select.dataset.command, select.value);
     select.blur(); // or the next shortcut key would choose again
   });
-  const list = onChange((names) => select.replaceChildren(...names.map((name) => make("option", { value: name }, name))));
+  const list = onChange((names) =>
+    select.replaceChildren(...names.map((name) => make("option", { value: name }, name))),
+  );
   const choose = onChange((_, chosen) => (select.value = chosen));
   return (names, chosen) => {
     list(names);

@@ -13,10 +13,19 @@ function shortcuts() {
     act: () => button.click(),
   }));
   return [
-    { keys: [..."123456789"], name: "1–9", help: "Show that suggestion", act: (key) => actOnPlace("take", key) },
+    {
+      keys: [..."123456789"],
+      name: "1–9",
+      help: "Show that suggestion",
+      act: (key) => actOnPlace("take", key),
+    },
     { keys: ["d"], help: "Dismiss the first suggestion", act: () => actOnPlace("dismiss", 1) },
     { keys: ["/"], help: "Search: Enter shows, Shift+Enter previews", act: () => byId("query").focus() },
-    { keys: ["m"], help: "Auto or assist", act: () => send("mode", isOn("[data-value=auto]") ? "assist" : "auto") },
+    {
+      keys: ["m"],
+      help: "Auto or assist",
+      act: () => send("mode", isOn("[data-value=auto]") ? "assist" : "auto"),
+    },
     { keys: ["b"], help: "Hide, or go back on air", act: () => send("on_air", !isOn("[data-command=show]")) },
     ...buttons,
   ];
@@ -24,7 +33,11 @@ function shortcuts() {
 
 export function startKeys() {
   const all = shortcuts();
-  for (const { keys: [key], name, help } of all) {
+  for (const {
+    keys: [key],
+    name,
+    help,
+  } of all) {
     const cap = make("kbd", {}, name ?? KEY_NAMES[key] ?? key.toUpperCase());
     byId("key-list").append(make("div", {}, make("dt", {}, cap), make("dd", {}, help)));
   }
@@ -36,7 +49,8 @@ export function startKeys() {
   addEventListener("keydown", (event) => {
     const { target } = event;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const taken = target.matches("select, [type=search]") || (target.type === "range" && SLIDER_KEYS.test(key));
+    const taken =
+      target.matches("select, [type=search]") || (target.type === "range" && SLIDER_KEYS.test(key));
     const chord = event.ctrlKey || event.metaKey || event.altKey;
     const shortcut = all.find(({ keys }) => keys.includes(key));
     if (!shortcut || taken || chord || byId("desk").inert || document.querySelector("dialog[open]")) return;

@@ -30,7 +30,8 @@ const showHealths = onChange((healths) => {
       cure && make("p", { className: "cure" }, cure),
     );
   const faults = healths.filter(({ faulty }) => faulty);
-  byId("healths").replaceChildren(...[...faults, ...healths.filter(({ faulty }) => !faulty)].map(item));
+  const urgency = ({ faulty, cause }) => 2 * faulty + Boolean(cause);
+  byId("healths").replaceChildren(...[...healths].sort((a, b) => urgency(b) - urgency(a)).map(item));
   const starting = healths.some(({ state }) => state === "starting");
   const [className, textContent] = faults.length
     ? ["warning", faults.length === 1 ? "1 problem" : `${faults.length} problems`]
@@ -45,7 +46,10 @@ function showTally({ live, on_air }) {
   byId("tally").textContent = on_air ? "Live" : "Off air";
   const by = live && (STRATEGIES[live.by] ?? "Operator");
   const page = live?.pages > 1 && `page ${live.page} of ${live.pages}`;
-  Object.assign(byId("live-note"), { textContent: [by, page].filter(Boolean).join(" · "), title: live?.why ?? "" });
+  Object.assign(byId("live-note"), {
+    textContent: [by, page].filter(Boolean).join(" · "),
+    title: live?.why ?? "",
+  });
 }
 
 function whySpeechWaits({ listening, hold, restraints, mode }) {
@@ -57,7 +61,10 @@ function whySpeechWaits({ listening, hold, restraints, mode }) {
 
 async function explainLoss() {
   byId("lost-cure").textContent = "Reconnecting… What you see here may be out of date. Is it still running?";
-  const reply = await fetch(address("/api/v1/health")).then((response) => response.json(), () => ({}));
+  const reply = await fetch(address("/api/v1/health")).then(
+    (response) => response.json(),
+    () => ({}),
+  );
   if (reply.error) byId("lost-cure").textContent = reply.error;
 }
 

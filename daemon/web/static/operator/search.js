@@ -28,8 +28,21 @@ function row({ ref, label, text }) {
     make("b", {}, label),
     make("span", { className: "verse", dir: "auto" }, text),
   );
-  const preview = make("button", { className: "peek", ariaLabel: `Preview ${label}`, onclick: () => choose("preview", ref) }, "Preview");
+  const preview = make(
+    "button",
+    { className: "peek", ariaLabel: `Preview ${label}`, onclick: () => choose("preview", ref) },
+    "Preview",
+  );
   return make("li", { className: "result" }, show, preview);
+}
+
+/** A typed range comes back verse by verse. Its first row stands for the whole, so the screen says "of 28-30". */
+function withRange(hits, words) {
+  const [, from, to] = words.match(/^[^,;]*\d[:. ](\d+) ?[-–] ?(\d+(?::\d+)?)$/) ?? [];
+  const [first, ...rest] = hits;
+  if (rest[0]?.match !== "reference" || !first.label.endsWith(`:${from}`)) return hits;
+  const range = `${first.label}-${to}`;
+  return [{ ...first, ref: range, label: range }, ...rest];
 }
 
 async function rowsFor(words) {
@@ -38,7 +51,7 @@ async function rowsFor(words) {
     const url = address("/api/v1/search", { q: words, top: RESULTS });
     const found = await (await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS) })).json();
     if (found.error) return note(found.error);
-    return found.length ? found.map(row) : note("Nothing found.");
+    return found.length ? withRange(found, words).map(row) : note("Nothing found.");
   } catch {
     return note("VerseCue did not answer.");
   }

@@ -15,7 +15,11 @@ export function toast(text) {
 
 /** Commands go in the order they were pressed, and one that has waited too long does not go at all. */
 export function send(command, value) {
-  const request = { method: "POST", body: JSON.stringify({ command, value }), signal: AbortSignal.timeout(PATIENCE_MS) };
+  const request = {
+    method: "POST",
+    body: JSON.stringify({ command, value }),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  };
   line = line
     .then(() => fetch(address("/api/v1/command"), request))
     .then((response) => response.json())
