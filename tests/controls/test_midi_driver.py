@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.support.daemon import VERSECUE, versecue
-from tests.support.jack import ENVIRONMENT, jack, plugged_in
+from tests.support.jack import jack, plugged_in, reserved
 from tests.support.link import eventually
 from tests.support.rigs import require
 from tests.support.suggestions import queue_of
@@ -33,9 +33,10 @@ def get_devices(**_):
 @pytest.fixture
 def rig(monkeypatch):
     require("jackd")
-    for name, value in ENVIRONMENT.items():
-        monkeypatch.setenv(name, value)
-    return jack
+    with reserved() as settings:
+        for name, value in settings.items():
+            monkeypatch.setenv(name, value)
+        yield lambda: jack(settings=settings)
 
 
 def workers():
@@ -66,6 +67,7 @@ async def test_a_launchpad_is_played_lit_unplugged_and_plugged_in_again(link, ri
                 pad.tap(24)
                 await eventually(lambda: len(link.commands) == 2)
                 attempt.cancel()
+                await asyncio.wait([attempt])
                 await eventually(lambda: pad.received[-1] == NORMAL_MODE)
                 assert pad.light(TAKE_1) == 0
     assert link.commands == [Command("take", "John.3.16"), Command("hold")]
@@ -124,13 +126,8 @@ async def test_a_device_that_is_learnt_works_at_once(link, rig, tmp_path):
         assert "Old Piano:out: old-piano" in versecue(tmp_path, "midi", "list").stdout
 
 
-@pytest.fixture
-def no_midi(rig, monkeypatch):
-    monkeypatch.setenv("JACK_DEFAULT_SERVER", "versecue-absent")
-
-
-async def test_a_machine_without_midi_is_quiet_and_is_left_clean(link, no_midi, tmp_path, capfd):
-    async with link.running(midi, midi.Config(folder=tmp_path)):
+async def test_a_machine_without_midi_is_quiet_and_is_left_clean(link, rig, tmp_path, capfd):
+    async with link.running(midi, midi.Config(folder=tmp_path)):  # JACK is asked for, and not started
         await eventually(lambda: link.health.state == "off")
         assert "MIDO_BACKEND" in link.health.cure
         assert len(workers()) == 1
@@ -158,7 +155,7 @@ async def test_a_hung_driver_is_reported(link, hanging_driver, tmp_path, monkeyp
         await midi.run(midi.Config(folder=tmp_path), link)
 
 
-async def test_a_crashed_driver_is_reported(link, no_midi, tmp_path):
+async def test_a_crashed_driver_is_reported(link, rig, tmp_path):
     async with link.running(midi, midi.Config(folder=tmp_path)) as attempt:
         await eventually(lambda: link.health.state == "off")
         workers()[0].kill()

@@ -7,8 +7,9 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
+from subprocess import DEVNULL
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from tests.support.rigs import wait_for
 
@@ -35,30 +36,45 @@ keys.delete()
 lights.delete()
 """
 
-# One name, taken in turns: JACK has room for 8 on a machine, and a crash holds one until it is used again.
-SERVER = "versecue-tests"
-ENVIRONMENT = {
-    "JACK_DEFAULT_SERVER": SERVER,
-    "JACK_NO_START_SERVER": "1",
-    "JACK_NO_AUDIO_RESERVATION": "1",
-    "MIDO_BACKEND": "mido.backends.rtmidi/UNIX_JACK",
-}
+# JACK has room for 8 names on a machine, and a crash holds one until it is used again. So we reuse a few.
+NAMES = [f"versecue-tests-{number}" for number in range(3)]
 
 
 @contextlib.contextmanager
-def jack(frames=512):
+def reserved():
+    """Gives the environment that reaches a server of our own, which is not running yet."""
+
+    def claim():
+        for name in NAMES:
+            with contextlib.suppress(Timeout):
+                return name, FileLock(Path(tempfile.gettempdir()) / f"{name}.lock").acquire(timeout=0)
+
+    name, lock = wait_for(claim)
+    with lock:
+        yield {
+            "JACK_DEFAULT_SERVER": name,
+            "JACK_NO_START_SERVER": "1",
+            "JACK_NO_AUDIO_RESERVATION": "1",
+            "MIDO_BACKEND": "mido.backends.rtmidi/UNIX_JACK",
+        }
+
+
+@contextlib.contextmanager
+def jack(frames=512, settings=None):
     """Gives the environment that reaches it. Synchronous, so a busy machine delays MIDI but drops none."""
-    env = {**os.environ, **ENVIRONMENT}
-    command = f"jackd -n {SERVER} --no-realtime --sync -d dummy -r 48000 -p {frames}".split()
-    with (
-        FileLock(Path(tempfile.gettempdir()) / f"{SERVER}-jack.lock"),
-        subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server,
-    ):
+    with contextlib.nullcontext(settings) if settings else reserved() as settings:
+        env = {**os.environ, **settings}
+        options = f"-n {settings['JACK_DEFAULT_SERVER']} --no-realtime --sync -d dummy -r 48000 -p {frames}"
+        server = subprocess.Popen(["jackd", *options.split()], env=env, stdout=DEVNULL, stderr=DEVNULL)
         try:
             wait_for(lambda: subprocess.run(["jack_lsp"], env=env, capture_output=True).returncode == 0)
-            yield ENVIRONMENT
+            yield settings
         finally:
             server.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                server.wait(10)
+            server.kill()
+            server.wait()
 
 
 class Pad:
@@ -94,7 +110,7 @@ def plugged_in(name, settings):
         env={**os.environ, **settings},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=DEVNULL,
         text=True,
     ) as process:
         pad = Pad(process)
