@@ -1,5 +1,6 @@
 """Fetches a Bible that is named by a URL, or by its id at eBible.org."""
 
+import os
 import re
 import tempfile
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ def local_copy(source: str, progress: Progress) -> Iterator[Path]:
             raise Problem(f'"{id}" is not an eBible.org id.', cure)
         source = f"{EBIBLE}/{id}_usfm.zip"
     if not source.lower().startswith(("http://", "https://")):
-        yield Path(source).expanduser()
+        yield Path(os.path.expanduser(source))
         return
     with tempfile.TemporaryDirectory(prefix="versecue-") as folder:
         try:

@@ -1,6 +1,7 @@
 """Chapters by YouTube's rules: the first at 0:00, at least three, and none shorter than ten seconds."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from versecue.daemon.report.service import Service
 from versecue.engine.bible.reference import Passage
@@ -49,7 +50,7 @@ def _spaced(passages: list[tuple[float, Passage]], length_s: float) -> list[Chap
         if int(start_s) - found[-1].start_s >= SHORTEST_S and length_s - int(start_s) >= SHORTEST_S:
             found.append(Chapter(int(start_s), []))
         found[-1].passages.append(passage)
-    return found
+    return [next(same) for _, same in groupby(found, lambda chapter: chapter.title)]
 
 
 def _label(passage: Passage) -> str:

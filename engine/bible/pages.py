@@ -9,9 +9,9 @@ from dataclasses import dataclass
 AFTER_SENTENCE = 0.0
 AFTER_CLAUSE = 0.1
 AFTER_COMMA = 0.3
-BEFORE_LINK = 0.9
-ANYWHERE = 1.5
-AFTER_LINK = 3.0
+BEFORE_LINK = 1.4
+ANYWHERE = 2.0
+AFTER_LINK = 3.5
 IN_WORD = 6.0
 EACH_PAGE = 0.8
 _SENTENCE_ENDS = ".!?…。！？؟۔।॥።׃"

@@ -192,3 +192,8 @@ def test_a_file_is_read_however_it_was_saved(read, stated, encoding):
     usfm = f"\\id JHN\r\n\\ide {stated}\r\n\\c 11\r\n\\p\r\n\\v 35 {verse}\r\n"
     for text in f"{xml}</c></b></bible>", usfm:
         assert texts(read(text.encode(encoding))) == {"John.11.35": verse}
+
+
+def test_usfm_typed_with_hard_spaces_or_none_loses_no_verse(read):
+    imported = read("\\id JUD\n\\c 1\n\\p\u00a0\\v1 One. \\v\u00a02\u00a0Two. \\v 3\u00a0Three.\n")
+    assert texts(imported) == {"Jude.1.1": "One.", "Jude.1.2": "Two.", "Jude.1.3": "Three."}

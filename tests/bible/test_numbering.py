@@ -111,3 +111,10 @@ def test_a_chapter_that_is_some_other_chapter_is_left_out(library, renumber):
     rest = {at: text for at, text in jeremiah.items() if at[1] != 38}
     verses, left_out = renumber(rest | {("Jer", 38, v): t for (_, c, v), t in jeremiah.items() if c == 31})
     assert (verses, left_out) == (rest, ["Jeremiah 38, whose verses do not match ours"])
+
+
+@pytest.mark.parametrize("stray", [40, 999])
+def test_a_mistyped_verse_number_moves_nothing_else(library, renumber, stray):
+    psalms = {at: text for at, text in verses_of(library.get("NHEB"), "Ps").items() if at[1] <= 3}
+    verses, left_out = renumber(psalms | {("Ps", 3, stray): "Mistyped."})
+    assert (verses, left_out) == (psalms, [f"Psalms 3:{stray}, which the King James numbering lacks"])

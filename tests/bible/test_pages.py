@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,10 +13,11 @@ def test_a_verse_that_fits_is_one_page():
     assert paginate("", 40) == ("",)
 
 
-@pytest.mark.parametrize("page_chars", [120, 200, 240, 400])
+@pytest.mark.parametrize("page_chars", [120, 160, 200, 240, 400])
 def test_the_longest_verse_turns_at_pauses_into_pages_of_like_length(library, page_chars):
     pages = paginate(library.get("KJV").text(Ref.from_osis("Esth.8.9")), page_chars)
-    assert all(page[-1] in ",;." for page in pages)
+    # Its longest stretch without a comma divides only before "which".
+    assert all(page[-1] in ",;" or following.startswith("which ") for page, following in pairwise(pages))
     assert min(map(len, pages)) > max(map(len, pages)) / 2
 
 

@@ -30,6 +30,10 @@ def sample(library):
         ('<!DOCTYPE bible [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>' + JOHN.format("&b;"), "entities"),
         ('<!DOCTYPE bible [<!ENTITY a SYSTEM "other.txt">]>' + JOHN.format("&a;"), "entities"),
         ("\\id JHN\n\\c 11\n\\p \\v 35 Jesus wept.\\f + \\ft Or cri", "cut short"),
+        (
+            "\\id JHN\n\\c 11\n\\p \\v 35 He wept.\\f + \\ft Or cried \\v 36 They said.\n",
+            "never closed.*Or cried",
+        ),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(read, content, cause):

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from tests.support.daemon import daemon
 from versecue.daemon.cli.report import app
 from versecue.daemon.report.chapters import chapters
 from versecue.daemon.report.formats import Format
@@ -73,6 +74,24 @@ def test_a_recording_gives_the_same_as_the_live_service(journal, format, capsys)
     journal("2026-04-05T10:00", SERMON)
     print_recording("sermon.mp3", SERMON, 3760, format)
     assert capsys.readouterr().out == report("--format", format)
+
+
+def test_it_reads_what_the_real_daemon_wrote(tmp_path, monkeypatch):
+    with daemon(tmp_path) as running:
+        running.command("goto", "John 11:35")
+        running.command("reset")
+        running.command("goto", "Jude 2")
+        running.command("next_verse")
+    monkeypatch.setenv("VERSECUE_HOME", str(tmp_path))
+    for service, refs in ("1", ["Jude.1.2", "Jude.1.3"]), ("2", ["John.11.35"]):
+        assert [
+            row["ref"] for row in csv.DictReader(StringIO(report("-f", "csv", "--service", service)))
+        ] == refs
+
+
+def test_a_return_to_the_same_verse_is_not_a_new_chapter():
+    events = [live(20, "John.3.16"), live(400, "John.3.16", translation="NHEB"), live(800, "Gen.1.1")]
+    assert written(Format.YOUTUBE, events) == "00:00 Start\n00:20 John 3:16\n13:20 Genesis 1:1\n"
 
 
 def test_a_service_is_chosen_by_number_or_date(journal):

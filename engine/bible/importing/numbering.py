@@ -67,7 +67,10 @@ class Renumbering:
         self.books = {book: self._renumber(book, verses) for book, verses in books.items()}
 
     def _renumber(self, book: Book, source: Verses) -> Verses:
-        verses = self._without_titles(book, from_greek_psalter(source)) if book.osis == "Ps" else source
+        self.left_out += _runs(book, [place for place in source if place[1] >= _MOST_VERSES])
+        verses = {place: text for place, text in source.items() if place[1] < _MOST_VERSES}
+        if book.osis == "Ps":
+            verses = self._without_titles(book, from_greek_psalter(verses))
         for osis, signs, moves in _KNOWN:
             if osis == book.osis and _shows(chapter_lengths(verses), signs):
                 verses = _moved(verses, _parse(moves))
@@ -85,7 +88,7 @@ class Renumbering:
         """The Hebrew and Greek psalters count a long title as a verse or two."""
         lengths = chapter_lengths(verses)
         surplus = {n: lengths[n] - psalms.verse_counts[n - 1] for n in TITLE_VERSES if n in lengths}
-        counts_titles = 2 * sum(over > 0 for over in surplus.values()) > len(surplus)
+        counts_titles = 2 * sum(over == TITLE_VERSES[n] for n, over in surplus.items()) > len(surplus)
         for psalm, over in surplus.items():
             title = TITLE_VERSES[psalm]
             if over != title and not counts_titles:

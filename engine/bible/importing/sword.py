@@ -44,7 +44,7 @@ class Module:
 
     @property
     def folder(self) -> Path:
-        return (self.root / self.settings.get("datapath", "")).resolve()
+        return (self.root / self.settings.get("datapath", "").replace("\0", "")).resolve()
 
 
 def find_modules(source: Path, files: list[Path]) -> list[Module]:

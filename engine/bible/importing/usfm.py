@@ -16,6 +16,9 @@ from versecue.engine.problems import Problem
 _TAGGED_WORD = re.compile(r"\\\+?w ([^|\\]*)(?:\|[^\\]*)?\\\+?w\*")
 _ALIGNMENT = re.compile(r"\\(?:zaln|k)-[se][^\\]*\\\*")
 _NOTE = re.compile(r"\\(f|x) (?:[^\\]|\\(?![vc] |\1\b))*+\\\1\*")
+_HARD_SPACE_AFTER_MARKER = re.compile(r"(\\\+?\w+)\u00a0")
+_SLOPPY_NUMBER = re.compile(r"\\([cv])(?=\d|\s+[\w-]+\u00a0)\s*([\w-]+)\u00a0?")  # unspaced, or hard-spaced
+_UNCLOSED_NOTE = re.compile(r"\\(f|x) (?:[^\\]|\\(?![vc] |\1\*))*+\\[vc] ")
 _EMPTY_NOTE = r"\\f +\\f*"
 _OPEN_AT_END = re.compile(r"\\(?:f|x|\+?w) (?:[^\\]|\\[fx][a-z]+ )*+\\?\w*\Z|\\\+?\w?\Z")
 _WHOLE_ENOUGH = 3  # verses; versifications differ by this much
@@ -27,12 +30,17 @@ def read_usfm(path: Path) -> list[Draft]:
 
 
 def _read_book(text: str, path: Path) -> Draft:
+    text = _SLOPPY_NUMBER.sub(r"\\\1 \2 ", _HARD_SPACE_AFTER_MARKER.sub(r"\1 ", text))
     plain = _NOTE.sub(_EMPTY_NOTE, _TAGGED_WORD.sub(r"\1", _ALIGNMENT.sub("", text)))
+    cure = "Check it in Paratext or another USFM editor."
+    if note := _UNCLOSED_NOTE.search(plain):  # it would swallow the verses after it
+        raise Problem(
+            f'{path.name} has a note that is never closed: "{" ".join(note[0][:60].split())}".', cure
+        )
     reader = UsxReader("USFM")
     try:
         reader.walk(USX.fromUsfm(StringIO(plain), index=False).getroot())
     except Exception as error:  # the parser has no exception of its own
-        cure = "Check it in Paratext or another USFM editor."
         raise Problem(f"{path.name} is not valid USFM ({str(error)[:120]}).", cure) from error
     draft = reader.close()
     for book, verses in draft.books.items():
