@@ -23,6 +23,7 @@ _LINKS = re.compile(
     "a|an|and|as|at|because|but|by|for|from|if|in|into|my|nor|of|or|our|that|the|their|thy|to|unto|upon|when"
     "|which|who|with|your"
 )
+_INSIDE_A_PHRASE = ("a", "an", "and", "my", "of", "or", "our", "the", "their", "thy", "your")
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +86,7 @@ def _cost_between(word: str, following: str) -> float:
         return pause
     if _LINKS.fullmatch(word.lower()):
         return AFTER_LINK
-    return (
-        BEFORE_LINK if _LINKS.fullmatch(following) and following not in ("a", "an", "the", "of") else ANYWHERE
-    )
+    return BEFORE_LINK if _LINKS.fullmatch(following) and following not in _INSIDE_A_PHRASE else ANYWHERE
 
 
 def _cost_inside(before: str, following: str) -> float:
