@@ -9,11 +9,11 @@ from dataclasses import dataclass
 AFTER_SENTENCE = 0.0
 AFTER_CLAUSE = 0.1
 AFTER_COMMA = 0.3
-BEFORE_LINK = 1.4
+BEFORE_LINK = 1.5
 ANYWHERE = 2.0
 AFTER_LINK = 3.5
 IN_WORD = 6.0
-EACH_PAGE = 0.8
+EACH_PAGE = 0.6
 _SENTENCE_ENDS = ".!?…。！？؟۔।॥።׃"
 _CLAUSE_ENDS = ";:—；：؛፤·"
 _COMMAS = ",，、،፣"
