@@ -1,39 +1,49 @@
-"""One stretch of speech, heard again and again until each word has settled."""
+"""One stretch of speech, heard again and again until each word has settled.
 
-import os
+The window holds the open words and the last few settled ones. Those are forced on the decoder, so that a cut
+which falls inside a word can spoil only what is already decided.
+"""
+
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from versecue.engine.speech import citation
 from versecue.engine.speech.heard import Expectation
+from versecue.engine.speech.invention import without_inventions
+from versecue.engine.speech.prompt import prompt_for
 from versecue.engine.speech.sound import RATE, Sound
-from versecue.engine.speech.whisper import Whisper, Word, plain
+from versecue.engine.speech.whisper import Encoded, Whisper
+from versecue.engine.speech.word import Word
 
-STYLE = (
-    os.environ.get("STYLE")
-    or "Habakkuk, Zephaniah. First Thessalonians four three. Psalm one twenty one, verse two."
-)
-PROMPTED_WORDS = 10
-OVERLAP_WORDS = 3
-OVERLAP_S = 0.8
+BREATH_S = 0.19  # after this much quiet the last word is whole
+MARGIN_S = 0.2  # without quiet, this much sound must follow it: "six" may be becoming "sixteen"
+SURE = 0.7  # a word this likely needs no second pass
+SURE_NUMBER = 0.85
+OVERDUE_S = 1.8  # more passes will not make a word any surer
+OVERLAP_WORDS, OVERLAP_IN_REFERENCE = 3, 5
 LONGEST_S = 8.0
-WHOLE_AFTER_S = 0.19
-MARGIN_S = 0.24
-SURE = 0.7
+LEFT_OF_LONGEST_S = 2.0
+NEW_VOICE_S = 0.25  # this much holds a word
+UNEXPLAINED_S = 1.0  # Whisper has stopped early, as it likes to at a full stop
 TOKENS_PER_S = 6
-DEBUG = os.environ.get("DEBUG")
+SPARE_TOKENS = 4
+SCORING_PROMPT = "Bible, chapter two, verse one."
 
 
 class Phrase:
     def __init__(self, whisper: Whisper, lead_in: Sound, before: Sequence[str]) -> None:
         self._whisper = whisper
         self._window = lead_in
-        self._kept: list[Word] = []
+        self._kept: list[Word] = []  # settled, and still in the window
         self._open: list[Word] = []
+        self._voiced: list[bool] = []  # for each of the window's last frames
+        self._frame_s = 0.0
         self.said = list(before)
         self.quiet_s = 0.0
         self.unheard_s = 0.0
-        self.in_reference = False
 
     @property
     def tentative(self) -> tuple[str, ...]:
@@ -41,67 +51,128 @@ class Phrase:
 
     @property
     def is_heard_out(self) -> bool:
-        return self.quiet_s - self.unheard_s >= WHOLE_AFTER_S
+        """The last pass had all of the voice, and a breath after it."""
+        return self.quiet_s - self.unheard_s >= BREATH_S
+
+    @property
+    def ends_in_doubt(self) -> bool:
+        """A number waits for a second opinion, which is worth a pass even though nothing more was said."""
+        return self.in_reference and any(map(citation.is_number, self._open))
+
+    @property
+    def in_reference(self) -> bool:
+        """Detection cannot know this of a name that is misheard and not yet mended."""
+        words = [*self._kept, *self._open][-4:]
+        return bool(words) and (citation.is_name(words[-1]) or citation.find(words, 0) is not None)
 
     def add(self, frame: Sound, voiced: bool) -> None:
         self._window = np.concatenate([self._window, frame])
-        self.unheard_s += len(frame) / RATE
-        self.quiet_s = 0.0 if voiced else self.quiet_s + len(frame) / RATE
+        self._voiced.append(voiced)
+        self._frame_s = len(frame) / RATE
+        self.unheard_s += self._frame_s
+        self.quiet_s = 0.0 if voiced else self.quiet_s + self._frame_s
 
     def listen(self, expectation: Expectation) -> tuple[str, ...]:
-        earlier = self._open
-        self._read(expectation)
-        seconds = len(self._window) / RATE
-        count = 0
-        for at, word in enumerate(self._open):
-            agreed = at < len(earlier) and earlier[at].plain == word.plain
-            whole = self.quiet_s >= WHOLE_AFTER_S or (
-                at + 1 < len(self._open) and word.end_s <= seconds - MARGIN_S
-            )
-            if not (whole and (agreed or word.sure >= SURE or word.end_s < seconds - 1.5)):
-                break
-            count += 1
-        return self._settle(count)
+        """One pass; gives the words that it settled."""
+        earlier = [word.plain for word in self._open]
+        named = self._read(expectation)
+        if self.quiet_s >= BREATH_S and self._open:
+            self._drop_false_stop()
+        return self._settle(max(named, self._count_ripe(earlier, named)))
 
     def close(self, expectation: Expectation) -> tuple[str, ...]:
         if not self.is_heard_out:
             self._read(expectation)
         return self._settle(len(self._open))
 
-    def _read(self, expectation: Expectation) -> None:
+    @property
+    def _seconds(self) -> float:
+        return len(self._window) / RATE
+
+    def _voice_after(self, words: Sequence[Word]) -> float:
+        frames = round((self._seconds - (words[-1].end_s if words else 0.0)) / self._frame_s)
+        return sum(self._voiced[-frames:]) * self._frame_s if frames > 0 else 0.0
+
+    def _read(self, expectation: Expectation) -> int:
+        """Gives how many of the open words end in a name that has been checked against the sound."""
         self.unheard_s = 0.0
         encoded = self._whisper.encode(self._window)
-        earlier = self.said[: len(self.said) - len(self._kept)][-PROMPTED_WORDS:]
-        new_s = encoded.seconds - (self._kept[-1].end_s if self._kept else 0)
-        reading = self._whisper.read(
-            encoded,
-            " ".join([STYLE, *earlier]),
-            [word.text for word in self._kept],
-            4 + int(new_s * TOKENS_PER_S),
-        )
-        if DEBUG:
-            print(
-                f"   {encoded.seconds:.2f} q{self.quiet_s:.2f} ns{reading.no_speech:.2f}",
-                " ".join(
-                    f"{'|' * (i == len(self._kept))}{w.text}@{w.end_s:.2f}/{w.sure:.1f}"
-                    for i, w in enumerate(reading.words)
-                ),
-            )
-        self._open = [
-            word
-            for word in reading.words[len(self._kept) :]
-            if word.plain and word.start_s < encoded.seconds - self.quiet_s
-        ]
+        prompt = prompt_for(expectation, self.said[: len(self.said) - len(self._kept)])
+        self._go_on(encoded, prompt, [])
+        if self._open and self._voice_after(self._open) > UNEXPLAINED_S:
+            self._go_on(encoded, prompt, self.tentative)
+
+        words, first = [*self._kept, *self._open], len(self._kept)
+        found = citation.find(words, first)
+        if not found or not (found.complete or self.quiet_s >= BREATH_S):
+            return 0
+        score = partial(self._whisper.likelihood, encoded, SCORING_PROMPT)
+        if better := citation.mended(words, first, found, expectation.books, score):
+            self._go_on(encoded, prompt, better[first:])  # the numbers were read after the wrong name
+        return min(len(self._open), (len(better) if better else found.numbers_at) - first)
+
+    def _go_on(self, encoded: Encoded, prompt: str, given: Sequence[str]) -> None:
+        """Read what follows the settled words and the `given` ones."""
+        kept = [word.text for word in self._kept]
+        voice_s = self._voice_after(self._kept)
+        most_tokens = SPARE_TOKENS + int(voice_s * TOKENS_PER_S)
+        go_on = bool(given) or (bool(kept) and voice_s >= NEW_VOICE_S)
+        words = self._whisper.read(encoded, prompt, [*kept, *given], most_tokens, go_on)
+        said = without_inventions(words, len(kept), prompt, self._seconds - self.quiet_s)
+        self._open = [word for word in said if word.plain]
+
+    def _drop_false_stop(self) -> None:
+        """Whisper ends any window with a full stop, but "twenty" and a breath may yet be "twenty eight"."""
+        last = self._open[-1]
+        if citation.is_number(last) or citation.is_name(last):
+            self._open[-1] = replace(last, text=last.text.rstrip("."))
+
+    def _count_ripe(self, earlier: Sequence[str], named: int) -> int:
+        words, breath = self._open, self.quiet_s >= BREATH_S
+        count = named
+        for at, word in enumerate(words[named:], named):
+            age_s = self._seconds - word.end_s
+            whole = breath or (at + 1 < len(words) and age_s >= MARGIN_S)
+            agreed = word.plain in earlier[max(0, at - 1) : at + 2]
+            sure = word.sure >= (SURE_NUMBER if citation.is_number(word) else SURE)
+            if not (whole and (sure or agreed or age_s > OVERDUE_S)):
+                break
+            count += 1
+        return count if breath else max(named, min(count, self._first_of_possible_name()))
+
+    def _first_of_possible_name(self) -> int:
+        """Words stay open while numbers could still show them to be a book's name."""
+        words, first = [*self._kept, *self._open], len(self._kept)
+        found = citation.find(words, first)
+        if found and found.complete:
+            return len(self._open)
+        at = end = found.numbers_at if found else len(words) - 1
+        while at > max(first, end - citation.LONGEST_NAME) and citation.could_begin_name(words[at - 1]):
+            if citation.is_number(words[at - 1]) or self._seconds - words[at - 1].end_s > OVERDUE_S:
+                break
+            at -= 1
+        return at - first
 
     def _settle(self, count: int) -> tuple[str, ...]:
         settled, self._open = self._open[:count], self._open[count:]
         self._kept += settled
         self.said += [word.text for word in settled]
-        first = len(self._kept) - OVERLAP_WORDS
-        cut = self._kept[first].start_s if first > 0 else 0.0
-        if len(self._window) / RATE - cut > LONGEST_S:
-            cut, first = len(self._window) / RATE - 2, len(self._kept)
-        if cut:
-            self._window = self._window[round(cut * RATE) :]
-            self._kept = [Word(w.text, w.start_s - cut, w.end_s - cut, w.sure) for w in self._kept[first:]]
+        first = len(self._kept) - (OVERLAP_IN_REFERENCE if self.in_reference else OVERLAP_WORDS)
+        if self._kept and not self._open and not settled and self._voice_after(self._kept) > UNEXPLAINED_S:
+            self._cut(self._kept[-1].end_s, len(self._kept))  # it will not go on from these words
+        elif first > 0:
+            self._cut(self._kept[first].start_s, first)
+        if self._seconds > LONGEST_S:  # a voice, or a hum like one, in which no word settles
+            settled += self._open
+            self.said += self.tentative
+            heard_s = max((word.end_s for word in [*self._kept, *self._open]), default=0.0)
+            self._open = []
+            self._cut(max(heard_s, self._seconds - LEFT_OF_LONGEST_S), len(self._kept))
         return tuple(word.text for word in settled)
+
+    def _cut(self, seconds: float, first_kept: int) -> None:
+        seconds = min(max(seconds, 0.0), self._seconds)
+        self._window = self._window[round(seconds * RATE) :]
+        self._voiced = self._voiced[-round(LONGEST_S * 2 / self._frame_s) :]
+        self._kept = [word.earlier(seconds) for word in self._kept[first_kept:]]
+        self._open = [word.earlier(seconds) for word in self._open]

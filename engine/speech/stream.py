@@ -1,11 +1,10 @@
 """Sound in, settled words out. Its only clock is the sound itself."""
 
-import os
-
 import numpy as np
 
 from versecue.engine.speech.heard import Expectation, Heard
-from versecue.engine.speech.phrase import Phrase
+from versecue.engine.speech.music import MusicDetector
+from versecue.engine.speech.phrase import BREATH_S, Phrase
 from versecue.engine.speech.sound import RATE, Sound, silence
 from versecue.engine.speech.voice import FRAME, FRAME_S, VoiceDetector
 from versecue.engine.speech.whisper import Whisper
@@ -13,7 +12,7 @@ from versecue.engine.speech.whisper import Whisper
 LEAD_IN_S = 0.3  # the voice detector is a little late
 URGENT_EVERY_S = 0.25
 ORDINARY_EVERY_S = 0.76
-BREATH_S = 0.19  # after this much quiet the last word is whole
+MUSIC_EVERY_S = 2.0
 PAUSE_S = 0.6
 PAUSE_IN_REFERENCE_S = 0.9
 LONGEST_UNHEARD_S = 5.0  # a backlog is worked off in passes of this much
@@ -24,6 +23,7 @@ class Stream:
     def __init__(self, whisper: Whisper) -> None:
         self._whisper = whisper
         self._voice = VoiceDetector()
+        self._music = MusicDetector()
         self._rest = silence()  # less than a frame
         self._lead_in = silence()
         self._phrase: Phrase | None = None
@@ -48,6 +48,7 @@ class Stream:
 
     def _take(self, frame: Sound) -> Heard | None:
         self._t += FRAME_S
+        self._music.add(frame)
         voiced = self._voice.hears(frame)
         if voiced and not self._phrase:
             self._phrase = Phrase(self._whisper, self._lead_in, self._before)
@@ -60,18 +61,19 @@ class Stream:
         return self._pass(phrase) if phrase.unheard_s >= LONGEST_UNHEARD_S else None
 
     def _is_due(self, phrase: Phrase) -> bool:
-        if phrase.is_heard_out:
+        if phrase.unheard_s < URGENT_EVERY_S or (phrase.is_heard_out and not phrase.ends_in_doubt):
             return False
-        if phrase.quiet_s >= BREATH_S:
-            return phrase.unheard_s >= URGENT_EVERY_S
-        urgent = self._expectation.urgent or phrase.in_reference
-        return phrase.unheard_s >= (URGENT_EVERY_S if urgent else ORDINARY_EVERY_S)
+        if phrase.in_reference:
+            return True
+        if self._music.judge():
+            return phrase.unheard_s >= MUSIC_EVERY_S
+        return self._expectation.urgent or phrase.quiet_s >= BREATH_S or phrase.unheard_s >= ORDINARY_EVERY_S
 
     def _pass(self, phrase: Phrase) -> Heard:
         settled = phrase.listen(self._expectation)
-        return Heard(self._t, settled, phrase.tentative)
+        return Heard(self._t, settled, phrase.tentative, music=self._music.judge())
 
     def _close(self, phrase: Phrase) -> Heard:
         settled = phrase.close(self._expectation)
         self._before, self._phrase = phrase.said[-REMEMBERED_WORDS:], None
-        return Heard(self._t, settled, pause=True)
+        return Heard(self._t, settled, pause=True, music=self._music.judge())

@@ -1,9 +1,10 @@
 """Whisper on a short window of sound: words, with their times and how sure it is of each."""
 
-import os
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -13,40 +14,21 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
 from versecue.engine.speech.sound import RATE, Sound, silence
+from versecue.engine.speech.word import Word, plain
 
-PADDING_S = float(os.environ.get("PAD", 1.5))  # Whisper ends its text more readily when silence follows
-SHORTEST_WINDOW_S = float(os.environ.get("SHORT", 4.0))
+PADDING_S = 1.5  # Whisper ends its text more readily when silence follows
+SHORTEST_WINDOW_S = 4.0
 MEL_FRAMES_PER_S = 100
 STEP_S = 0.02  # of the encoder's output
 ALIGN_BEYOND_S = 0.3  # room for words that were never said to fall outside the sound
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    text: str
-    start_s: float
-    end_s: float
-    sure: float  # the probability of its least likely piece
-
-    @property
-    def plain(self) -> str:
-        return plain(self.text)
-
-
-def plain(text: str) -> str:
-    return "".join(filter(str.isalnum, text)).lower()
+NO_SPEECH = 0.7
+RIVALS = 12
 
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
     features: Any
     seconds: float
-
-
-@dataclass(frozen=True, slots=True)
-class Reading:
-    words: list[Word]  # those given as the beginning come first
-    no_speech: float
 
 
 class Whisper:
@@ -79,53 +61,62 @@ class Whisper:
         mel = np.ascontiguousarray(mel[None, :, : mel.shape[1] // 2 * 2], np.float32)
         return Encoded(self._model.encode(ctranslate2.StorageView.from_array(mel)), seconds)
 
-    def read(self, encoded: Encoded, prompt: str, beginning: Sequence[str], most_tokens: int) -> Reading:
-        """The words of the window, made to start with `beginning`."""
+    def read(
+        self, encoded: Encoded, prompt: str, beginning: Sequence[str], most_tokens: int, go_on: bool = False
+    ) -> list[Word]:
+        """The window's words, made to start with `beginning`, and with `go_on` not to end there."""
         given = [self._tokens(word) for word in beginning]
         forced = [token for word in given for token in word]
         context = [*self._context(prompt), self._special("notimestamps")]
+        steps = len(forced) + most_tokens
         (result,) = self._model.generate(
             encoded.features,
             [context + forced],
             beam_size=1,
-            max_length=self._length_for(len(context), len(forced) + most_tokens),
+            max_length=max(2 * steps, len(context) + steps - 1),  # it halves this, and counts the context
             suppress_tokens=self._suppressed,
-            suppress_blank=False,
+            suppress_blank=go_on,
             return_logits_vocab=True,
-            return_no_speech_prob=True,
+            return_no_speech_prob=not forced,
         )
-        tokens = [
-            token for token in result.sequences_ids[0][: len(forced) + most_tokens] if token < self._end
-        ]
-        if len(tokens) <= len(forced):
-            return Reading([], result.no_speech_prob)
-        times = self._times(encoded, tokens)
-        sure = [1.0] * len(forced)
-        sure += [_probability(result.logits[0][at], tokens[at]) for at in range(len(forced), len(tokens))]
-        firsts = np.cumsum([0, *map(len, given)]).tolist()[:-1]
-        firsts += [at for at in range(len(forced), len(tokens)) if at == 0 or self._opens_word(tokens[at])]
+        tokens = [token for token in result.sequences_ids[0][:steps] if token < self._end]
+        if not tokens or result.no_speech_prob > NO_SPEECH:
+            return []
+        new = range(len(forced), len(tokens))
+        sure = [1.0] * len(forced) + [self._sureness(result.logits[0][at], tokens[at]) for at in new]
+        firsts = list(accumulate(map(len, given), initial=0))[:-1]
+        firsts += [at for at in new if at == 0 or self._opens_word(tokens[at])]
+        return self._words(encoded, tokens, firsts, sure)
+
+    def likelihood(self, encoded: Encoded, prompt: str, text: str) -> float:
+        """The log probability that the window begins with this text."""
+        return sum(_logs(self._align(encoded, self._context(prompt), self._encode_text(text))))
+
+    def _words(self, encoded: Encoded, tokens: list[int], firsts: list[int], sure: list[float]) -> list[Word]:
+        aligned = self._align(encoded, self._start, tokens)
+        starts = {token: step * STEP_S for token, step in reversed(aligned.alignments)}
+        unprompted = _logs(aligned)
         words = []
-        for first, after in zip(firsts, [*firsts[1:], len(tokens)], strict=True):
-            spoken = [at for at in range(first, after) if plain(self._tokenizer.decode([tokens[at]]))] or [
-                first
-            ]
+        for first, after in pairwise([*firsts, len(tokens)]):
+            said = [at for at in range(first, after) if self._plain(tokens[at])] or [first]
             text = "".join(self._tokenizer.decode(tokens[first:after]).split())
-            words.append(Word(text, times[first], times[spoken[-1] + 1], min(sure[at] for at in spoken)))
-        return Reading(words, result.no_speech_prob)
+            start_s, end_s = (starts.get(at, encoded.seconds) for at in (first, said[-1] + 1))
+            words.append(Word(text, start_s, end_s, min(sure[at] for at in said), unprompted[first]))
+        return words
 
-    def likelihood(self, encoded: Encoded, prompt: str, words: Sequence[str]) -> list[float]:
-        """The log probability of each word, if the window began with these."""
-        pieces = [self._tokens(word) for word in words]
-        tokens = [token for word in pieces for token in word]
-        logs = np.log(np.maximum(self._align(encoded, self._context(prompt), tokens).text_token_probs, 1e-12))
-        return [float(part.sum()) for part in np.split(logs, np.cumsum([len(word) for word in pieces])[:-1])]
+    def _sureness(self, logits: Any, token: int) -> float:
+        """A capital, a hyphen or a comma is no rival: they leave the words as they are."""
+        if logits.device != "cpu":
+            logits = logits.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+        values = np.asarray(logits).ravel()
+        odds = np.exp(np.maximum(values - values.max(), -40))
+        rivals = {int(rival): self._plain(int(rival)) for rival in np.argpartition(odds, -RIVALS)[-RIVALS:]}
+        same = sum(odds[rival] for rival, text in rivals.items() if text == self._plain(token))
+        marks = sum(odds[rival] for rival, text in rivals.items() if not text and rival != self._end)
+        return min(1.0, float(same / max(odds.sum() - marks, 1e-9)))
 
-    def _times(self, encoded: Encoded, tokens: list[int]) -> list[float]:
-        """When each token starts, and then when the last one ends."""
-        starts: dict[int, float] = {}
-        for token, step in self._align(encoded, self._start, tokens).alignments:
-            starts.setdefault(token, step * STEP_S)
-        return [starts.get(at, encoded.seconds) for at in range(len(tokens) + 1)]
+    def _plain(self, token: int) -> str:
+        return plain(self._tokenizer.decode([token]))
 
     def _align(self, encoded: Encoded, context: list[int], tokens: list[int]) -> Any:
         frames = round((encoded.seconds + ALIGN_BEYOND_S) * MEL_FRAMES_PER_S)
@@ -133,11 +124,6 @@ class Whisper:
 
     def _context(self, prompt: str) -> list[int]:
         return [self._special("startofprev"), *self._tokens(prompt), *self._start] if prompt else self._start
-
-    @staticmethod
-    def _length_for(context: int, steps: int) -> int:
-        """CTranslate2 takes min(length / 2, length - context) steps."""
-        return max(2 * steps, context + steps - 1)
 
     def _encode_text(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids)
@@ -149,8 +135,5 @@ class Whisper:
         return int(self._tokenizer.token_to_id(f"<|{name}|>"))
 
 
-def _probability(logits: Any, token: int) -> float:
-    if logits.device != "cpu":
-        logits = logits.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
-    values = np.asarray(logits).ravel()
-    return float(1 / np.exp(np.maximum(values - values[token], -40)).sum())
+def _logs(aligned: Any) -> list[float]:
+    return [math.log(max(probability, 1e-12)) for probability in aligned.text_token_probs]

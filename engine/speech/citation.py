@@ -1,0 +1,169 @@
+"""A second listen to the name before a chapter number.
+
+Whisper knows little of the Bible's names, and writes "root four two" or "for Samuel". Numbers after a name
+make a book far likelier than it thinks, so the few books that sound alike are scored against the sound.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import jellyfish
+from rapidfuzz.distance import Indel
+
+from versecue.engine.bible.books import BOOKS, Book
+from versecue.engine.detection.numbers import numerals
+from versecue.engine.speech.word import Word, plain
+
+ORDINALS = ("First", "Second", "Third")
+LIKE_ORDINALS = frozenset("first second third for fourth fast verse sick sec one two three".split())
+NEVER_NAMES = frozenset(
+    "a and at by for from hymn in is of on or page the this that to verse verses with".split()
+)
+LONGEST_NAME = 3  # words that one name is misheard as
+SHORTLIST = 4
+LEAST_LIKENESS = 0.42
+SURE = 0.9
+# How much less likely than the words as heard a book may sound, in nats, by what follows it.
+BEFORE_CHAPTER, BEFORE_NUMBERS, BEFORE_LESS = 8.0, 6.0, 3.5
+EXPECTED_BOOK = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """Words that may be a name and its numbers."""
+
+    numbers_at: int
+    length: int  # of the numbers, in words
+    chapter: int  # or its first word's worth; 0 when it has not been said yet
+    allowance: float
+
+    @property
+    def complete(self) -> bool:
+        """Enough has followed the name to judge it."""
+        return self.allowance > BEFORE_LESS
+
+
+def is_number(word: Word) -> bool:
+    return word.plain.partition(" ")[0] in numerals().cardinals
+
+
+def is_name(word: Word) -> bool:
+    return word.plain in _families()
+
+
+def could_begin_name(word: Word) -> bool:
+    return word.sure < SURE or word.plain in LIKE_ORDINALS or is_name(word)
+
+
+def find(words: Sequence[Word], first: int) -> Citation | None:
+    """The earliest whose name ends at `first` or later."""
+    numbers, alike = numerals().cardinals, numerals().sounds_like
+    for at in range(first + 1, len(words)):
+        name = words[at - 1]
+        if is_number(name) or name.plain in NEVER_NAMES or name.plain in (*alike, "chapter"):
+            continue
+        head, after = [*" ".join(word.plain for word in words[at : at + 2]).split(), "", ""][:2]
+        length = min(2, len(words) - at)
+        if head == "chapter":
+            return Citation(at, length, numbers.get(after, 0), BEFORE_CHAPTER)
+        if chapter := numbers.get(head) or alike.get(head):
+            if after in ("verse", "verses"):
+                return Citation(at, length, chapter, BEFORE_CHAPTER)
+            if after in numbers or after in alike:
+                doubtful = head in alike and not is_name(name) and name.sure >= SURE
+                return None if doubtful else Citation(at, length, chapter, BEFORE_NUMBERS)
+            if head in numbers:
+                return Citation(at, 1, chapter, BEFORE_LESS)
+    return None
+
+
+def mended(
+    words: Sequence[Word],
+    first: int,
+    citation: Citation,
+    expected: Sequence[str],
+    score: Callable[[str], float],
+) -> list[str] | None:
+    """The words up to the numbers, if a book fits the sound better. Those before `first` are settled."""
+    at = citation.numbers_at
+    heard = [word.text for word in words[:at]]
+    named = _named(words[:at])
+    if (
+        named
+        and named.has(citation.chapter or 1)
+        and words[at - 1].sure >= SURE
+        and not _lost_ordinal(words[:at])
+    ):
+        return None
+    numbers = [word.text.rstrip(".,") for word in words[at : at + citation.length]]
+
+    def worth(texts: list[str], book: Book | None) -> float:
+        allowance = citation.allowance if book and book.has(citation.chapter or 1) else 0.0
+        return (
+            score(" ".join([*texts, *numbers]))
+            + allowance
+            + EXPECTED_BOOK * bool(book and book.name in expected)
+        )
+
+    rivals = [rival for rival in _rivals(words[:at], first, citation.chapter or 1) if rival[1] != named]
+    if not rivals:
+        return None
+    best, _ = max([(heard, named), *rivals], key=lambda reading: worth(*reading))
+    return None if best is heard else best
+
+
+def _named(words: Sequence[Word]) -> Book | None:
+    """The book that these words end by naming outright."""
+    family = _families().get(words[-1].plain, {})
+    before = words[-2].plain.title() if len(words) > 1 else ""
+    return family.get(before) or family.get("")
+
+
+def _lost_ordinal(words: Sequence[Word]) -> bool:
+    """ "For John three" may be "First John three"."""
+    unsure = len(words) > 1 and words[-2].plain in LIKE_ORDINALS and words[-2].plain.title() not in ORDINALS
+    return unsure and len(_families()[words[-1].plain]) > 1
+
+
+def _rivals(words: Sequence[Word], first: int, chapter: int) -> list[tuple[list[str], Book]]:
+    """The likeliest other endings of these words, each with its book."""
+    ranked = []
+    for start in range(max(first, len(words) - LONGEST_NAME), len(words)):
+        letters = "".join(word.plain for word in words[start:]).replace(" ", "")
+        for name, family in _families().items():
+            if any(book.has(chapter) for book in family.values()):
+                ranked.append((_likeness(letters, name), start, name))
+    ranked.sort(reverse=True)
+    rivals: list[tuple[list[str], Book]] = []
+    for likeness, start, name in ranked[:SHORTLIST]:
+        if likeness < max(LEAST_LIKENESS, ranked[0][0] - 0.3):
+            break
+        texts, before = [word.text for word in words[:start]], words[start - 1].plain if start else ""
+        family, spelt = _families()[name], name.title()
+        if before.title() in ORDINALS and before.title() in family:
+            rivals.append(([*texts, spelt], family[before.title()]))
+            continue
+        replaces = start > first and (before in LIKE_ORDINALS or "" not in family)
+        for ordinal, book in family.items():
+            if not ordinal:
+                rivals.append(([*texts, spelt], book))
+            elif replaces:
+                rivals.append(([*texts[:-1], ordinal, spelt], book))
+    return rivals[: SHORTLIST + 1]
+
+
+def _likeness(heard: str, name: str) -> float:
+    sounds = jellyfish.metaphone(heard), jellyfish.metaphone(name)
+    return (Indel.normalized_similarity(heard, name) + Indel.normalized_similarity(*sounds)) / 2
+
+
+@cache
+def _families() -> dict[str, dict[str, Book]]:
+    """By the last word of the name, and then by ordinal, which is empty for a book without one."""
+    families: dict[str, dict[str, Book]] = {}
+    for book in BOOKS:
+        ordinal = ORDINALS[int(book.name[0]) - 1] if book.name[0].isdigit() else ""
+        families.setdefault(plain(book.name).split()[-1], {})[ordinal] = book
+    families["psalm"] = families["psalms"]
+    return families

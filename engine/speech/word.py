@@ -1,0 +1,25 @@
+"""A word as one pass heard it."""
+
+import re
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    start_s: float  # from the start of the window
+    end_s: float
+    sure: float  # the probability of its least likely piece, spelling aside
+    unprompted: float  # the log probability of its first piece, had there been no prompt
+
+    @property
+    def plain(self) -> str:
+        return plain(self.text)
+
+    def earlier(self, seconds: float) -> "Word":
+        return replace(self, start_s=self.start_s - seconds, end_s=self.end_s - seconds)
+
+
+def plain(text: str) -> str:
+    """Lower case, with no punctuation; "Twenty-eight," becomes "twenty eight"."""
+    return " ".join(re.findall(r"\w+", text.lower().replace("'", "")))
