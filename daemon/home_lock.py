@@ -30,3 +30,11 @@ def claim_home(places: Places) -> Iterator[None]:
         except OSError:
             pass
         yield
+
+
+def is_claimed(places: Places) -> bool:
+    try:
+        with claim_home(places):
+            return False
+    except Problem:
+        return True

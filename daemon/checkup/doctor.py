@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from versecue.daemon.checkup import models
 from versecue.daemon.checkup.findings import Finding, failure, has_failed
 from versecue.daemon.checkup.sound import check_sound
-from versecue.daemon.checkup.trial import running_healths, trial
+from versecue.daemon.checkup.trial import trial
+from versecue.daemon.home_lock import is_claimed
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings, load_settings
+from versecue.daemon.socket_client import call
 from versecue.engine.bible.library import Library
 from versecue.engine.problems import Problem
 from versecue.integrations.link import Health
@@ -29,15 +31,10 @@ def examine(places: Places) -> Iterator[Finding]:
     yield "disk", _check_disk(places)
     library = Library.load(places.cache, places.bibles)
     yield "bibles", _check_bibles(settings, library)
-    try:
-        running = running_healths(places)
-    except Problem as problem:
-        yield "daemon", failure(problem)
-        return
-    if running is None:
-        yield from _examine_idle(settings, places, library)
+    if is_claimed(places):
+        yield from _examine_running(settings, places)
     else:
-        yield from _examine_running(settings, running)
+        yield from _examine_idle(settings, places, library)
 
 
 def _examine_idle(settings: Settings, places: Places, library: Library) -> Iterator[Finding]:
@@ -54,8 +51,15 @@ def _examine_idle(settings: Settings, places: Places, library: Library) -> Itera
     yield from asyncio.run(try_parts()).items()
 
 
-def _examine_running(settings: Settings, healths: dict[str, Health]) -> Iterator[Finding]:
+def _examine_running(settings: Settings, places: Places) -> Iterator[Finding]:
     """A service may be under way, so nothing is sent to a screen and no model is timed."""
+    try:
+        reported = call(places.socket, "status")["integrations"]
+    except Problem:
+        cure = "Give it a moment if it is starting. Otherwise read its log, and restart it."
+        yield "daemon", Health("blocked", f"It is running, but does not answer at {places.socket}.", cure)
+        return
+    healths = {name: Health(**health) for name, health in reported.items()}
     yield "daemon", Health("ready", "It is running, and the rest is its own report.")
     if "audio" in healths and healths["audio"].state == "ready":
         # Where the daemon has the device to itself, the level cannot be measured from here.

@@ -1,4 +1,7 @@
-"""Running some of the daemon's parts for a moment, to see how they fare."""
+"""Running some of the daemon's parts for a moment, to see how they fare.
+
+Never do it beside a running daemon: an output begins by clearing its screen.
+"""
 
 import asyncio
 from collections.abc import AsyncIterator, Collection
@@ -8,7 +11,6 @@ from versecue.daemon.hub import Hub
 from versecue.daemon.parts import Plan
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings
-from versecue.daemon.socket_client import NotRunning, call
 from versecue.daemon.supervise import Supervisor
 from versecue.engine.bible.library import Library
 from versecue.engine.commands import Command
@@ -17,17 +19,8 @@ from versecue.integrations.link import Health
 
 SAMPLE = "John 3:16"
 PATIENCE_S = 12.0
-SETTLE_S = 1.5  # an output first says that it is connected, and only then whether anything is amiss
+SETTLE_S = 2.0  # an output first says that it is connected, and only then whether anything is amiss
 SILENT = Health("retrying", "It did not answer in time.", "Check that it is on, and its host and port.")
-
-
-def running_healths(places: Places) -> dict[str, Health] | None:
-    """The running daemon's own view, or None if there is none. A trial must not compete with it."""
-    try:
-        reported = call(places.socket, "status")["integrations"]
-    except NotRunning:
-        return None
-    return {name: Health(**health) for name, health in reported.items()}
 
 
 @asynccontextmanager

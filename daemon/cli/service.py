@@ -29,7 +29,7 @@ def install(
     user: User = False, system: System = False, launchd: Launchd = False, only_print: OnlyPrint = False
 ) -> None:
     """Install the service and start it. Run it again after moving VerseCue or its folders."""
-    from versecue.daemon.home_lock import claim_home
+    from versecue.daemon.home_lock import is_claimed
     from versecue.daemon.service import kinds, manage
     from versecue.daemon.settings import load_settings
 
@@ -48,9 +48,8 @@ def install(
         )
     if (other := kinds.describe(manage.usual_kind())).kind is not service.kind and other.path.exists():
         raise Problem(f"A {other.kind.value} is installed.", "Run `versecue service uninstall` first.")
-    if not manage.is_active(service):
-        with claim_home(places):  # refused while one runs in a terminal, as the service would be
-            pass
+    if not manage.is_active(service) and is_claimed(places):
+        raise Problem("VerseCue is already running, and not as this service.", "Stop that one first.")
     for note in manage.install(service, text, kinds.folders(service.kind, places, settings)):
         print(note, file=sys.stderr)
     print(f"Installed and started {service.path}. Its log: {service.log_command}")

@@ -14,6 +14,7 @@ from versecue.daemon.places import Places
 from versecue.daemon.service import units
 from versecue.daemon.settings import Settings
 from versecue.integrations import text_files
+from versecue.integrations.propresenter import settings as propresenter
 
 UNIT = "versecue.service"
 SYSTEM_UNITS = Path("/etc/systemd/system")
@@ -80,8 +81,11 @@ def file_text(kind: Kind, places: Places, settings: Settings) -> str:
 def folders(kind: Kind, places: Places, settings: Settings) -> list[Path]:
     """What the service writes to. A sandbox can open only those that exist as it starts."""
     found = {places.config, places.data, places.state, places.cache}
-    if isinstance(output := settings.integrations.get("text_files"), text_files.Config):
-        found.add(Path(output.folder))
+    for output in settings.integrations.values():
+        if isinstance(output, text_files.Config):
+            found.add(output.folder)
+        elif isinstance(output, propresenter.Config) and output.slide:
+            found.add(output.slide.folder)
     if kind is Kind.LAUNCHD:
         found.add(_launchd_log().parent)
     return sorted(found)

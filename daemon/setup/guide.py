@@ -49,7 +49,7 @@ def _ask_sound(draft: Draft) -> Draft:
         print(f"  {number}  {device.name} ({device.channels} channels)")
     number = _ask_numbers("Which input is the sound desk?", len(devices), [devices.index(usual) + 1], 1)[0]
     device = devices[number - 1]
-    print("Have someone speak at the pulpit and watch which channel moves. Then press Enter.")
+    print("Have someone speak at the pulpit, see which channel moves, and press Enter.")
     levels = asyncio.run(watch_levels(device.name))
     suggested = liveliest(levels) or [each for each in audio.channels if each <= device.channels] or [1]
     channels = _ask_numbers("Which channels carry the speaker?", device.channels, suggested, device.channels)
@@ -63,7 +63,7 @@ def _ask_outputs(draft: Draft) -> list[str]:
     in_use = draft.settings().integrations
     print("  0  None of these: a browser shows VerseCue's own pages")
     for number, name in enumerate(registry.OUTPUTS, 1):
-        about = (registry.load(name).__doc__ or "").partition("\n")[0]
+        about = re.split(r"\.\s|[\n:]", registry.load(name).__doc__ or "")[0].rstrip(".")
         print(f"  {number}  {name}{' (on)' * (name in in_use)}: {about}")
     count = len(registry.OUTPUTS)
     numbers = _ask_numbers("Which do you want to set up?", count, [0], count, lowest=0)
@@ -92,13 +92,13 @@ def _ask_output(before: Draft, name: str, places: Places) -> Draft:
 
 def _ask_setting(draft: Draft, section: str, key: str, field: FieldInfo) -> Draft:
     known = draft.value(section, key)
-    question = f"{key} ({field.description})"
+    typer.secho(field.description, dim=True)
     if field.annotation is SecretStr:
         hint = "; Enter keeps it" if known else "" if field.is_required() else "; Enter for none"
-        typed = typer.prompt(f"{question}, unseen as you type{hint}", "", hide_input=True, show_default=False)
+        typed = typer.prompt(f"{key} (unseen as you type{hint})", "", hide_input=True, show_default=False)
     else:
         usual = (field.examples or [""])[0] if field.is_required() else field.default
-        typed = typer.prompt(question, str(usual if known is None else known)).strip()
+        typed = typer.prompt(key, str(usual if known is None else known)).strip()
     return draft.with_text(section, key, typed) if typed else draft
 
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import aclosing
 
 from rich.columns import Columns
+from rich.control import Control
 from rich.live import Live
 from rich.text import Text
 
@@ -23,15 +24,19 @@ async def watch_levels(device: str) -> list[Level]:
     """Until Enter is pressed. Gives the highest levels of each channel."""
     highest: list[Level] = []
 
-    async def show() -> None:
-        with Live(auto_refresh=False, redirect_stdout=False, transient=True) as live:
-            async with aclosing(meter(device, FRAME_S)) as readings:
-                async for levels in readings:
-                    highest[:] = map(_higher, levels, highest or levels)
-                    bars = [_bar(channel, level) for channel, level in enumerate(levels, 1)]
-                    live.update(Columns(bars, padding=(0, 2), column_first=True), refresh=True)
+    async def show(live: Live) -> None:
+        async with aclosing(meter(device, FRAME_S)) as readings:
+            async for levels in readings:
+                highest[:] = map(_higher, levels, highest or levels)
+                bars = [_bar(channel, level) for channel, level in enumerate(levels, 1)]
+                live.update(Columns(bars, padding=(0, 2), column_first=True), refresh=True)
 
-    await race(show(), enter_pressed())
+    async def until_enter(live: Live) -> None:
+        await enter_pressed()
+        live.console.control(Control.move(y=-1))  # its echo has moved the cursor under the meter
+
+    with Live(auto_refresh=False, redirect_stdout=False, transient=True) as live:
+        await race(show(live), until_enter(live))
     return highest
 
 

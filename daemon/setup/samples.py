@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Collection
 
 from versecue.daemon.checkup.findings import as_text, has_failed
-from versecue.daemon.checkup.trial import SAMPLE, running_healths, trial
+from versecue.daemon.checkup.trial import SAMPLE, trial
+from versecue.daemon.home_lock import is_claimed
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings
 from versecue.daemon.setup.live_meter import enter_pressed
@@ -25,7 +26,7 @@ def show_sample(outputs: Collection[str], settings: Settings, places: Places, wa
                 await enter_pressed()
             return worked
 
-    if running_healths(places) is not None:
+    if is_claimed(places):
         print(f"VerseCue is running, so no sample is sent. Once saved, try `versecue ctl goto {SAMPLE}`.")
         return True
     print(f"Sending {SAMPLE} to {', '.join(outputs)}.", flush=True)

@@ -27,7 +27,7 @@ class Edits:
     def similarity(self, query: str, entries: NDArray[np.intp]) -> NDArray[np.float64]:
         """lev_pct of these entries."""
         distances = cdist([query], self._texts[entries].tolist(), scorer=Levenshtein.distance)[0]
-        return 1 - np.divide(distances, np.maximum(self._lengths[entries], max(len(query), 1)))
+        return _lev_pct(distances, np.maximum(self._lengths[entries], len(query)))
 
     def ceilings(self, query: str) -> NDArray[np.float64]:
         """For every entry, a value that its lev_pct cannot exceed.
@@ -41,4 +41,9 @@ class Edits:
             self._lengths - np.bitwise_count(self._masks & ~mask),
         )
         longer = np.maximum(self._lengths, len(query))
-        return 1 - np.divide(longer - matched, np.maximum(longer, 1))
+        return _lev_pct(longer - matched, longer)
+
+
+def _lev_pct(distances: NDArray[np.int32], longer: NDArray[np.int32]) -> NDArray[np.float64]:
+    shares: NDArray[np.float64] = distances / np.maximum(longer, 1)  # two empty texts are equal
+    return 1 - shares

@@ -30,11 +30,13 @@ class Match:
 
 
 def winners(scores: Scores, rule: Rule) -> NDArray[np.float64]:
+    winner: NDArray[np.float64]
     if rule == "simple":
-        return np.maximum(scores[BYTES], scores[SHA256])
-    # Spelled out, because the order of a float sum is part of its definition.
-    total = scores[BYTES] + scores[SHA256] + scores[BASE64] + scores[LEV] + scores[TRI] + scores[POLY2]
-    return np.divide(total, 6)
+        winner = np.maximum(scores[BYTES], scores[SHA256])
+    else:  # spelled out, because the order of a float sum is part of its definition
+        winner = scores[BYTES] + scores[SHA256] + scores[BASE64] + scores[LEV] + scores[TRI] + scores[POLY2]
+        winner /= len(METRICS)
+    return winner
 
 
 def best_first(scores: Scores, top: int) -> NDArray[np.intp]:

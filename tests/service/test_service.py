@@ -5,6 +5,7 @@ import plistlib
 import shutil
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from typer.testing import CliRunner
@@ -133,6 +134,15 @@ def test_a_launch_agent_is_a_valid_property_list_and_is_loaded(computer):
     assert calls(computer)[-1] == f"launchctl bootstrap gui/{os.getuid()} {path}"
     service("uninstall", "--launchd")
     assert not path.exists() and not (computer / "active").exists()
+
+
+def test_the_status_of_a_running_service_passes_on_its_faults(computer):
+    service("install")
+    healths = {"obs": {"cause": "OBS is off.", "cure": "Open it."}, "osc": {"cause": "", "cure": ""}}
+    with patch("versecue.daemon.cli.service.call", return_value={"integrations": healths}):
+        first, *faults = service("status").splitlines()
+    assert "installed and running" in first
+    assert faults == ["obs: OBS is off. Open it."]
 
 
 def test_print_changes_nothing(computer):

@@ -62,6 +62,12 @@ def test_ctl_takes_values_without_quotes(running):
     assert re.search(r"Screen +John 3:16.*socket +ready", versecue(running.home, "status").stdout, re.S)
 
 
+def test_what_is_not_a_plain_command_gets_the_full_parser(running):
+    assert "next_verse" in versecue(running.home, "ctl", "--help").stdout
+    assert versecue(running.home, "ctl", "--", "opacity", "0.5").returncode == 0
+    assert running.status()["opacity"] == 0.5
+
+
 def test_ctl_passes_on_the_daemons_refusal(running):
     refused = versecue(running.home, "ctl", "goto", "John", "99:1")
     assert refused.returncode == 1
@@ -70,7 +76,7 @@ def test_ctl_passes_on_the_daemons_refusal(running):
 
 def test_ctl_imports_nothing_heavy(running):
     imports = versecue(running.home, "ctl", "show", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "typer" in imports
+    assert "platformdirs" in imports
     assert re.findall(r"\| +(numpy|pydantic|aiohttp|asyncio|rich)$", imports, re.M) == []
 
 
