@@ -128,6 +128,9 @@ async def soak(
 
 def steady(samples: list[Sample]) -> bool:
     """The first sixth is warm-up. Of the rest, the first third is set against the last."""
+    if len(samples) < 2:
+        print("  Too short to compare.")
+        return False
     warm = samples[len(samples) // 6 :]
     third = max(1, len(warm) // 3)
     limits = {"memory_mb": MAX_MEMORY_GROWTH, "threads": 1, "files": 1, "delay_ms": MAX_DELAY_GROWTH}

@@ -48,7 +48,10 @@ class Narrator(Witness):
     def reported(self, name: str, health: Health) -> None:
         if health.state == "starting" or self._told.get(name) == health:
             return
+        second_hand = health.faulty and health in self._told.values()  # one part is stuck on another's fault
         self._told[name] = health
+        if second_hand:
+            return
         detail = f"{health.cause} {health.cure}".strip()
         level = logging.WARNING if health.faulty else logging.INFO
         log.log(level, "%s: %s. %s" if detail else "%s: %s%s.", name, health.state, detail)

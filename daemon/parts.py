@@ -46,7 +46,10 @@ class Plan:
             "http": Part(partial(server.serve, settings.http, hub, places, self.metrics), settings.http),
             "notes": Part(partial(notes.run, settings.notes, hub, places.notes), settings.notes, finite=True),
             "semantic": Part(
-                partial(meaning.run, settings.semantic, hub, places.cache), settings.semantic, finite=True
+                partial(meaning.run, settings.semantic, hub, places.cache),
+                settings.semantic,
+                finite=True,
+                costly=True,
             ),
         }
 
@@ -58,7 +61,7 @@ class Plan:
             audio = audio.model_copy(update={"device": self.source})
         file = self.source if isinstance(self.source, Path) else None
         attempt = partial(listening.listen, file, audio, settings.speech, self.places.cache, self.hub)
-        return Part(attempt, (audio, settings.speech), finite=file is not None)
+        return Part(attempt, (audio, settings.speech), finite=file is not None, costly=True)
 
     async def _stay_deaf(self) -> None:
         self.hub.report("audio", Health("off", "Started with --input none."))

@@ -94,7 +94,7 @@ def _tables(text: str, path: Path) -> dict[str, Any]:
         raise explain_syntax(error, text, path) from None
     except (RecursionError, ValueError):
         raise Problem(f"{path}: a value is too long or too deeply nested.", "Simplify it.") from None
-    if tables.pop("version", FORMAT) != FORMAT:
+    if tables.pop("version", FORMAT) not in (FORMAT, str(FORMAT)):
         raise Problem(
             f"{path}: version is not {FORMAT}, the only settings format that this VerseCue reads.",
             f"Upgrade VerseCue, or set version = {FORMAT}.",

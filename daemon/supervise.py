@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 FIRST_RETRY_S = 0.5
 MAX_RETRY_S = 4.0
-BLOCKED_RETRY_S = 30.0  # the cure may lie on the other side: a password changed in OBS
+SLOW_RETRY_S = 30.0
 STABLE_S = 10.0
 STOP_S = 1.5
 
@@ -25,6 +25,7 @@ class Part:
     attempt: Callable[[], Coroutine[None, None, None]] = field(compare=False)
     settings: object = None
     finite: bool = False  # it may finish its work and return
+    costly: bool = False  # each attempt loads a model, so one that keeps failing is tried less often
 
 
 class Supervisor:
@@ -75,8 +76,9 @@ class Supervisor:
             link.report(health)
             if self._hub.now() - began > STABLE_S:
                 delay_s = FIRST_RETRY_S
-            await asyncio.sleep(BLOCKED_RETRY_S if health.state == "blocked" else delay_s)
-            delay_s = min(delay_s * 2, MAX_RETRY_S)
+            # Even a blocked part may be cured from the other side, as by a new password in OBS.
+            await asyncio.sleep(SLOW_RETRY_S if health.state == "blocked" else delay_s)
+            delay_s = min(delay_s * 2, SLOW_RETRY_S if part.costly else MAX_RETRY_S)
 
 
 async def _outcome(part: Part) -> BaseException | None:

@@ -4,6 +4,7 @@ They import what is heavy inside the command, so that `versecue ctl` starts at o
 """
 
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Annotated
@@ -23,10 +24,15 @@ def main() -> None:
     app.callback()(_options)
     for module in pkgutil.iter_modules(__path__):
         app.add_typer(importlib.import_module(f"{__name__}.{module.name}").app)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal can print every Bible
     try:
         app()
     except Problem as problem:
         sys.exit(str(problem))
+    except OSError as error:
+        what = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        sys.exit(f"{what}. Check that the disk has space, and that this user may read and write there.")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,11 +1,13 @@
 """`versecue prepare`"""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 
 import typer
 
 from versecue.engine.problems import Problem
+from versecue.engine.progress import Progress
 
 app = typer.Typer()
 
@@ -30,7 +32,8 @@ def prepare() -> None:
     for problem in library.problems:
         say(problem)
 
-    models = {"speech": partial(prepare_model, settings.speech, places.cache)}
+    models: dict[str, Callable[[Progress], object]] = {}
+    models["speech"] = partial(prepare_model, settings.speech, places.cache)
     if settings.semantic.enabled:
         models["meaning"] = partial(prepare_index, settings.semantic, library, places.cache)
     failed = False

@@ -54,7 +54,6 @@ def replay(
                 events = list(replayer.events(Path(name)))
                 print_recording(name, events, replayer.length_s, report)
             elif realtime:
-                sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
                 asyncio.run(replay_realtime(replayer, Path(name), emit))
             else:
                 for event in replayer.events(Path(name)):
@@ -69,7 +68,7 @@ def replay(
 def _print_json(file: str, event: "Event") -> None:
     from versecue.engine.events import event_json
 
-    print(json.dumps({**event_json(event), "file": file}))
+    print(json.dumps({**event_json(event), "file": file}), flush=True)
 
 
 def _print_line(file: str, event: "Event") -> None:
@@ -78,6 +77,6 @@ def _print_line(file: str, event: "Event") -> None:
     minutes, seconds = divmod(round(event.t, 1), 60)
     if isinstance(event, Live):
         verse = f"{event.ref.label} ({event.translation})"
-        print(f"{minutes:3.0f}:{seconds:04.1f}  {verse:<30} {event.by:<10} {event.text}")
+        print(f"{minutes:3.0f}:{seconds:04.1f}  {verse:<30} {event.by:<10} {event.text}", flush=True)
     elif isinstance(event, Clear):
-        print(f"{minutes:3.0f}:{seconds:04.1f}  (cleared)")
+        print(f"{minutes:3.0f}:{seconds:04.1f}  (cleared)", flush=True)

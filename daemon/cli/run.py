@@ -12,6 +12,8 @@ from versecue.engine.problems import Problem
 
 app = typer.Typer()
 
+SWITCH_INTERVAL_S = 0.001  # a thread that builds an index must hand a button press the interpreter quickly
+
 
 @app.command()
 def run(
@@ -41,6 +43,7 @@ def run(
     from versecue.daemon.outlet import printing_events
     from versecue.daemon.places import Places
 
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     chosen = _choose(source, demo)
     places = Places.find()
     with claim_home(places), logging_to_stderr(), ExitStack() as views:

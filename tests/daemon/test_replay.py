@@ -1,10 +1,14 @@
 import json
+import wave
 from itertools import pairwise
 
 import pytest
 
 from tests.support.daemon import versecue
+from versecue.daemon.listening import demo_file
 from versecue.daemon.replay import ticks_between
+from versecue.engine.speech.recording import read_recording
+from versecue.engine.speech.sound import RATE
 
 
 @pytest.fixture
@@ -69,3 +73,21 @@ def test_ticks_come_every_tenth_of_a_second_and_hurry_through_long_gaps():
     assert all(a < b for a, b in pairwise(ticks))
     assert ticks[1199] == 120
     assert len(ticks) < 4000
+
+
+def test_audio_gives_the_same_events_each_time(home):
+    with wave.open(str(home / "opening.wav"), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes((read_recording(demo_file())[: 7 * RATE] * 32767).astype("<i2").tobytes())
+    done = versecue(home, "replay", "opening.wav", "opening.wav", "--json", cwd=home)
+    lines = done.stdout.splitlines()
+    assert lines[: len(lines) // 2] == lines[len(lines) // 2 :]
+    assert [ref for _, ref, _ in screen(done)] == ["John.3.16"] * 2
+
+
+def test_prepare_says_when_it_is_done_and_names_a_model_that_cannot_be_had(home):
+    assert "Ready." in versecue(home, "prepare").stdout
+    (home / "config.toml").write_text(f'[semantic]\nenabled = false\n[speech]\nmodel = "{home}"')
+    done = versecue(home, "prepare")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert str(home) in done.stderr.splitlines()[-1]
