@@ -20,10 +20,13 @@ from versecue.daemon.web.sockets import Sockets
 from versecue.engine.commands import Command, command_from_text, parse_command
 from versecue.engine.events import event_json
 from versecue.engine.problems import Problem
+from versecue.engine.speech.heard import Heard
 
 MAX_BODY_BYTES = 64 * 1024
 BODY_PATIENCE_S = 10
 MAX_TRANSCRIPT_CHARS = 5000
+WORDS_AT_ONCE = 50
+BREATH_S = 0.005
 MAX_QUERY_CHARS = 500
 MAX_RESULTS = 50
 NOT_WORDS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -36,6 +39,7 @@ class Api:
     metrics: Callable[[], bytes]
     before_theme: Callable[[], None]  # so that a style sheet saved a moment ago can be chosen
     _searching: asyncio.Lock = field(default_factory=asyncio.Lock)  # many at once would starve speech
+    _hearing: asyncio.Lock = field(default_factory=asyncio.Lock)  # keeps sentences whole and in order
 
     def routes(self, gate: Gate) -> list[web.RouteDef]:
         press = gate.guard(Need.COMMAND, self._press)
@@ -114,8 +118,14 @@ class Api:
         if len(text) > MAX_TRANSCRIPT_CHARS:
             cause = f"The text is longer than {MAX_TRANSCRIPT_CHARS} characters."
             raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, cause, "Send one sentence at a time.")
-        if words := NOT_WORDS.sub(" ", text).strip():
-            self.hub.caption(words)
+        words = NOT_WORDS.sub(" ", text).split()
+        async with self._hearing:
+            while len(words) > WORDS_AT_ONCE:  # the operator's buttons must not wait for a whole paragraph
+                self.hub.hear(Heard(0, tuple(words[:WORDS_AT_ONCE])))
+                del words[:WORDS_AT_ONCE]
+                await asyncio.sleep(BREATH_S)
+            if words:
+                self.hub.caption(" ".join(words))
         return web.json_response({"success": True})
 
 

@@ -9,7 +9,7 @@ from tests.support.rigs import free_port
 from versecue.daemon.hub import Hub
 from versecue.daemon.places import Places
 from versecue.daemon.web import sockets
-from versecue.daemon.web.api import MAX_BODY_BYTES, MAX_TRANSCRIPT_CHARS
+from versecue.daemon.web.api import MAX_BODY_BYTES, MAX_TRANSCRIPT_CHARS, WORDS_AT_ONCE
 from versecue.daemon.web.server import serve
 from versecue.daemon.web.settings import HttpSettings
 from versecue.engine.events import Transcript
@@ -101,6 +101,12 @@ async def test_a_captioners_sentence_comes_back_as_events(booth):
             events[event["event"]] = event
     assert events["transcript"]["text"] == "Turn to Romans 8:28."
     assert (events["live"]["ref"], events["live"]["by"]) == ("Rom.8.28", "direct")
+
+
+def test_a_reference_across_two_pieces_of_a_long_text_is_whole(booth):
+    text = "well " * (WORDS_AT_ONCE - 5) + "turn to Romans eight twenty eight."
+    assert booth.request("POST", "/api/v1/transcript", {"text": text}).json == SUCCESS
+    assert booth.live_ref == "Rom.8.28"
 
 
 async def test_a_listener_that_never_reads_is_dropped_and_frees_its_place(booth, monkeypatch):
