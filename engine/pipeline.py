@@ -20,6 +20,8 @@ from versecue.engine.settings import DetectionSettings, DisplaySettings
 from versecue.engine.speech.heard import Expectation, Heard
 from versecue.engine.state import State
 
+BEHIND_S = 1.0
+
 
 class Pipeline:
     def __init__(
@@ -53,8 +55,9 @@ class Pipeline:
             return []
         return self._act(self._detector.hear(heard), heard.t)
 
-    def tick(self, t: float) -> list[Event]:
-        events = self._act(self._detector.tick(t), t)
+    def tick(self, t: float, backlog_s: float = 0.0) -> list[Event]:
+        """While sound waits to be recognised, a lack of words is no silence."""
+        events = self._act(self._detector.tick(t), t) if backlog_s < BEHIND_S else []
         self._director.tick(t)
         return events + self._changes(t)
 

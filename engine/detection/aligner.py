@@ -6,7 +6,7 @@ Scores are log-likelihood ratios: how much better "this verse is being said" exp
 
 import math
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,21 +14,19 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from versecue.engine.detection.concordance import BREAK, Concordance
-from versecue.engine.detection.language import entries, table
-from versecue.engine.detection.wording import fold
+from versecue.engine.detection.surprise import Surprise
 
-MOST_TRACKS = 1200
+MOST_TRACKS = 700
 MOST_SKIPPED = 8  # words of the verse
 MOST_INSERTED = 8  # words of the speaker
-GAP_OPEN, GAP_WIDEN, GAP_SKEW = 1.9, 0.55, 0.3
-RARE_PLACES = 900  # a word this rare starts a track by itself; others need the word before
-EXPECTED = 10.0  # with this head start, any word of a verse starts a track
-MOST_GAIN = 8.5
-MATCH_COST = 0.4
-PAIR_SHARE, TRIPLE_SHARE = 0.3, 0.25  # of ordinary preaching that runs on as the Bible's wording does
-PARALLELS = 2  # verses that may share a wording before it counts as a formula
-STOCK_SHARE = 0.2
-NEAR_SHARE, NEAR_LIKENESS = 0.55, 0.74
+# A gap costs to open, for each further word, and for each word by which the two sides differ.
+GAP_OPEN = 3.0
+GAP_WIDEN = 0.7
+GAP_SKEW = 0.3
+RARE_PLACES = 700  # a word, or a pair, this rare starts a track wherever it stands
+EXPECTED = 7.5  # with this head start, any word of a verse starts a track
+NEAR_SHARE = 0.55  # of a word's gain, for one that only sounds near it
+NEAR_LIKENESS = 0.74
 TOP_VERSES = 10
 
 TRACK = np.dtype(
@@ -67,52 +65,27 @@ class Aligner:
     def __init__(self, concordance: Concordance) -> None:
         self._text = concordance
         self._tracks: Tracks = np.zeros(0, TRACK)
-        self._stems = ("", "")
-        self._pair_count = 0
+        self._surprise = Surprise(concordance)
         self._near = lru_cache(maxsize=4096)(self._sounding_near)
         self.count = 0  # words heard
         self.gain = 0.0  # what the last one was worth
 
     def hear(self, stem: str, head_starts: NDArray[np.float32]) -> list[Match]:
         self.count += 1
-        token = self._text.token_of.get(stem)
-        places = self._text.places(token) if token else np.zeros(0, np.int32)
-        pairs = self._after(places, self._stems[1], 1)
-        gain_before, self.gain = self.gain, self._gain(stem, token, pairs)
+        token = self._text.token_of.get(stem, BREAK)
+        gain_before, self.gain = self.gain, self._surprise.hear(stem)
         worth = np.zeros(len(self._text.stems), np.float32)
         for near in self._near(stem):
             worth[near] = NEAR_SHARE * min(self.gain, -math.log(self._text.chance[near]))
-        worth[token or BREAK] = self.gain if token else 0
-        if len(places) > RARE_PLACES:
-            places = places[head_starts[self._text.verse_of[places]] >= EXPECTED]
-        fresh = np.concatenate(
-            [
-                self._extended(worth),
-                self._begun(places, 1, self.gain),
-                self._begun(pairs, 2, gain_before + self.gain),
-            ]
-        )
+        worth[token] = self.gain
+        fresh = [self._extended(worth)]
+        if token != BREAK:
+            fresh.append(self._begun(self._text.places(token), 1, self.gain, head_starts))
+            fresh.append(self._begun(self._surprise.pairs, 2, gain_before + self.gain, head_starts))
         self._tracks["idle"] += 1
         waiting = self._tracks[self._tracks["idle"] <= MOST_INSERTED]
-        self._tracks = self._best(np.concatenate([fresh, waiting]), head_starts)
-        self._stems, self._pair_count = (self._stems[1], stem), len(pairs)
+        self._tracks = self._best(np.concatenate([*fresh, waiting], dtype=TRACK), head_starts)
         return self._matches()
-
-    def _after(self, places: NDArray[np.int32], stem: str, distance: int) -> NDArray[np.int32]:
-        token = self._text.token_of.get(stem)
-        return places[self._text.tokens[places - distance] == token] if token else places[:0]
-
-    def _gain(self, stem: str, token: int | None, pairs: NDArray[np.int32]) -> float:
-        if not token:
-            return MOST_GAIN
-        own = PARALLELS * len(self._text.starts)
-        before = self._text.token_of.get(self._stems[1])
-        after_one = max(0, len(pairs) - own) / (own + (len(self._text.places(before)) if before else 0))
-        after_two = max(0, len(self._after(pairs, self._stems[0], 2)) - own) / (own + self._pair_count)
-        alone = (1 - PAIR_SHARE - TRIPLE_SHARE) * float(self._text.chance[token])
-        chance = alone + PAIR_SHARE * after_one + TRIPLE_SHARE * after_two
-        gain = min(MOST_GAIN, -math.log(chance) - MATCH_COST)
-        return gain * STOCK_SHARE if (*self._stems, stem) in _stock_triples() else gain
 
     def _sounding_near(self, stem: str) -> list[int]:
         if len(stem) < 3:
@@ -135,7 +108,9 @@ class Aligner:
         tracks["idle"] = 0
         return tracks[tracks["score"] > 0]
 
-    def _begun(self, places: NDArray[np.int32], words: int, score: float) -> Tracks:
+    def _begun(self, places: NDArray[np.int32], words: int, score: float, head_starts: NDArray[np.float32]) -> Tracks:
+        if len(places) > RARE_PLACES:
+            places = places[head_starts[self._text.verse_of[places]] >= EXPECTED]
         tracks = np.zeros(len(places), TRACK)
         tracks["place"], tracks["first"] = places, places - (words - 1)
         tracks["score"], tracks["matched"], tracks["began"] = score, words, self.count - (words - 1)
@@ -143,7 +118,7 @@ class Aligner:
 
     def _best(self, tracks: Tracks, head_starts: NDArray[np.float32]) -> Tracks:
         """The most promising, one for each place, best first."""
-        promise = tracks["score"] - 1.2 * tracks["idle"] + head_starts[self._text.verse_of[tracks["place"]]]
+        promise = tracks["score"] - (GAP_WIDEN + GAP_SKEW) * tracks["idle"] + head_starts[self._text.verse_of[tracks["place"]]]
         order = np.argsort(-promise, kind="stable")[: 2 * MOST_TRACKS]
         _, firsts = np.unique(tracks["place"][order], return_index=True)
         return tracks[order[np.sort(firsts)[:MOST_TRACKS]]]
@@ -161,9 +136,3 @@ class Aligner:
         return Match(
             index, translation, score, matched, began, self.count, first - start, end - 2 - place, length
         )
-
-
-@cache
-def _stock_triples() -> frozenset[tuple[str, ...]]:
-    folded = (fold(phrase) for phrase in entries(table("wording")["stock"]))
-    return frozenset(tuple(stems[at : at + 3]) for stems in folded for at in range(len(stems) - 2))

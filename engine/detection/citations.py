@@ -37,7 +37,7 @@ class _Meaning:
 
     @property
     def rank(self) -> float:
-        return self.points + self.favour - self.place.cost
+        return self.points + self.favour - self.place.cost - self.place.strays
 
 
 def cite(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[Citation]:
@@ -67,7 +67,7 @@ def _confidence(meaning: _Meaning, rivals: int) -> float:
 
 
 def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
-    heard = " ".join(scanner.texts[slice(*mention.name_span)])
+    heard = " ".join(scanner.texts[slice(*mention.name_span)]) or mention.names[0].stem
     recent = context.books()[:3]
     meanings = []
     for name in mention.names:
@@ -113,9 +113,13 @@ def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> 
 def _belongs_elsewhere(scanner: Scanner, mention: Mention) -> bool:
     """ "Verse 2 of the hymn", "chapter 3 of my book"."""
     after = scanner.texts[mention.end : mention.end + 6]
-    around = [*lead(scanner, mention, 8), *([] if scanner.mark(mention.end - 1) else after[:3])]
+    around = [*lead(scanner, mention, 8), *([] if scanner.mark(mention.end - 1) else after[:5])]
     if not mention.chapters and phrases("song").within(around):
         return True
+    if not mention.chapters and scanner.text(mention.start) not in phrases("verse") and not mention.mends:
+        before = [text for text in lead(scanner, mention, 4) if text not in phrases("article")]
+        if before and before[-1] not in phrases("pointing"):  # "this is the first verse I learned"
+            return True
     of_something = after[:1] and after[0] in phrases("possessing") and not scanner.mark(mention.end - 1)
     return bool(of_something) and not phrases("this_passage").opening(after[1:])
 

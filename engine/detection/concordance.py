@@ -5,7 +5,6 @@ import json
 import os
 import tempfile
 from array import array
-from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -17,6 +16,7 @@ from numpy.typing import NDArray
 
 from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import VERSE_COUNT
+from versecue.engine.detection.everyday import pair_chances, pair_key, word_chances
 from versecue.engine.detection.language import table
 from versecue.engine.detection.wording import fold
 
@@ -36,6 +36,8 @@ class Concordance:
     postings: NDArray[np.int32]  # places in `tokens`, sorted by token
     offsets: NDArray[np.int64]  # where each token's postings begin
     chance: NDArray[np.float32]  # how likely a preacher is to say each token when quoting nothing
+    pairs: NDArray[np.int64]  # pairs of tokens that are common in English, ascending
+    pair_chance: NDArray[np.float32]
 
     @classmethod
     def load(cls, library: Library, cache: Path) -> "Concordance":
@@ -64,8 +66,8 @@ class Concordance:
         tokens = np.array(stream, np.int32)
         verses = np.tile(np.arange(VERSE_COUNT, dtype=np.uint16), len(starts))
         counts = np.bincount(tokens)
-        everyday = _everyday_frequencies()
-        chance = EVERYDAY_SHARE * np.array([everyday[stem] for stem in token_of])
+        chance = EVERYDAY_SHARE * np.array(word_chances(token_of))
+        pairs = sorted(pair_chances(token_of).items())
         return cls(
             spelling=np.frombuffer("\n".join(token_of).encode(), np.uint8),
             tokens=tokens,
@@ -74,6 +76,8 @@ class Concordance:
             postings=np.argsort(tokens, kind="stable").astype(np.int32),
             offsets=np.concatenate([[0], counts.cumsum()]),
             chance=(chance + (1 - EVERYDAY_SHARE) * counts / len(tokens)).astype(np.float32),
+            pairs=np.array([key for key, _ in pairs], np.int64),
+            pair_chance=np.array([chance for _, chance in pairs], np.float32),
         )
 
     @cached_property
@@ -87,6 +91,11 @@ class Concordance:
     def places(self, token: int) -> NDArray[np.int32]:
         """Where the token stands in `tokens`, ascending."""
         return self.postings[self.offsets[token] : self.offsets[token + 1]]
+
+    def chance_after(self, first: int, second: int) -> float:
+        """In everyday English."""
+        at = int(np.searchsorted(self.pairs, key := pair_key(first, second)))
+        return float(self.pair_chance[at]) if at < len(self.pairs) and self.pairs[at] == key else 0.0
 
     def translation_at(self, place: int) -> int:
         return int(np.searchsorted(self.starts[:, 0], place, side="right")) - 1
@@ -102,13 +111,3 @@ class Concordance:
             draft.replace(path)
         for old in sorted(path.parent.glob("*.npz"), key=os.path.getmtime)[:-FILES_KEPT]:
             old.unlink()
-
-
-def _everyday_frequencies() -> dict[str, float]:
-    from wordfreq import get_frequency_dict  # slow to import, and needed only for a build
-
-    frequencies: dict[str, float] = defaultdict(float)
-    for word, frequency in get_frequency_dict("en", "small").items():
-        for stem in fold(word):
-            frequencies[stem] += frequency
-    return frequencies

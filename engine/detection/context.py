@@ -30,6 +30,7 @@ class Aside:
     book: Book
     chapter: int | None
     until: float
+    fleeting: bool = False  # it ends with its sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,12 +111,12 @@ class Context:
         self._hints = [hint for hint in self._hints if t <= hint.until]
         for hint in self._hints:
             local[hint.verses] = np.maximum(local[hint.verses], hint.head_start)
-        return either(FAMOUS * familiarities(), local)
+        return _either(FAMOUS * familiarities(), local)
 
 
-def either(one: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
+def _either(one: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:
     """Two reasons to expect a verse are worth the greater, and a little more."""
-    return np.maximum(one, other) + 0.4 * np.minimum(one, other)
+    return np.add(np.maximum(one, other), 0.4 * np.minimum(one, other), dtype=np.float32)
 
 
 def _saturate(amount: float) -> float:

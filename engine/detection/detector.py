@@ -16,6 +16,7 @@ from versecue.engine.detection.navigation import (
     leading_command,
     spoken_command,
 )
+from versecue.engine.detection.numbers import is_round
 from versecue.engine.detection.paraphrase import Paraphrases
 from versecue.engine.detection.proposal import SURE, Proposal
 from versecue.engine.detection.sentences import Sentences
@@ -47,7 +48,7 @@ class Detector:
         self._mood = Mood()
         self._sentences = Sentences()
         self._direct = Direct(self.context, self._mood)
-        self._paraphrases = Paraphrases(self.context)
+        self._paraphrases = Paraphrases(self.context, self._already_read)
         self._recent: list[Word] = []
         self._utterance: list[str] = []
         self._heard_at = 0.0
@@ -61,7 +62,7 @@ class Detector:
 
     def hear(self, heard: Heard) -> Findings:
         t = heard.t
-        found = self.tick(t) if not heard.settled or t - self._heard_at > UNMARKED_S else Findings()
+        found = Findings()
         if heard.music:
             self._mood.hear_music(t)
         if heard.settled and t - self._heard_at > FORGET_WORDS_S:
@@ -101,10 +102,7 @@ class Detector:
         self._direct.overtaken()
 
     def meaning_query(self) -> str | None:
-        query = self._paraphrases.query()
-        if query and self._follower and self._follower.explained_share(len(query.split())) > ALREADY_READ:
-            return None
-        return query
+        return self._paraphrases.query()
 
     def hear_meaning(self, query: str, nearest: Sequence[tuple[Ref, float]], t: float) -> list[Proposal]:
         if self._mood.singing(t) or self._mood.praying(t):
@@ -115,10 +113,13 @@ class Detector:
         place = self.context.place if t - self.context.used_at < FORGET_WORDS_S else None
         verses = [ref for ref in (place, place and place.step(1)) if ref]
         return Expectation(
-            urgent=self._direct.open or bool(place and self._follower and self._follower.near_turn),
+            urgent=self._direct.expectant or bool(place and self._follower and self._follower.near_turn),
             passage=" ".join(self._library.translations[0].text(ref) or "" for ref in verses),
             books=tuple(book.name for book in self.context.books()[:LIKELY_BOOKS]),
         )
+
+    def _already_read(self, words: int) -> bool:
+        return bool(self._follower and self._follower.explained_share(words) > ALREADY_READ)
 
     def _hear_chunk(self, chunk: str, ahead: list[Word], t: float, found: Findings) -> None:
         words = split(chunk)
@@ -142,7 +143,7 @@ class Detector:
         found.transcripts += self._sentences.add(chunk, t, ends)
 
     def _pause(self, t: float, found: Findings) -> None:
-        ended = bool(self._recent) and self._recent[-1].mark == STOP
+        ended = bool(self._recent) and self._recent[-1].mark == STOP and not is_round(self._recent[-1].text)
         self._silent_at = min(self._silent_at or t, t + (AFTER_SENTENCE_S if ended else AFTER_PAUSE_S))
         self._paraphrases.pause()
         self._obey(spoken_command(self._utterance), t, found)

@@ -11,7 +11,7 @@ from versecue.engine.detection.grammar import Grammar
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
 from versecue.engine.detection.mood import Mood
-from versecue.engine.detection.numbers import cardinal, is_round
+from versecue.engine.detection.numbers import is_round
 from versecue.engine.detection.plausibility import lead, summoned
 from versecue.engine.detection.proposal import SURE, Proposal
 from versecue.engine.detection.repairs import repaired
@@ -52,6 +52,10 @@ class Direct:
         self._shown_at = float("-inf")  # in this sentence
         self.open = False  # a reference may be under way
 
+    @property
+    def expectant(self) -> bool:
+        return self.open or self._waiting is not None
+
     def hear(self, word: Word | None, ahead: Sequence[Word], t: float) -> list[Proposal]:
         """A settled word, if there is one, and the guess at those after it."""
         self._ahead = ahead
@@ -80,7 +84,7 @@ class Direct:
         waiting = self._waiting
         if not waiting or t < waiting.due:
             return []
-        if (self.open or reading) and t < waiting.due + CHAPTER_WAIT_S:
+        if not waiting.proposal.passage and (self.open or reading) and t < waiting.due + CHAPTER_WAIT_S:
             return []
         self._waiting = None
         return [waiting.proposal]
@@ -120,7 +124,14 @@ class Direct:
         return proposals
 
     def _next_mention(self, grammar: Grammar) -> Mention | None:
-        return repaired(grammar, self._previous, self._start) or next(grammar.mentions(self._start), None)
+        """The first that is meant: in "not verse 9, verse 10", the second."""
+        start = self._start
+        while mention := repaired(grammar, self._previous, start) or next(grammar.mentions(start), None):
+            denied = phrases("negation").closing(lead(grammar, mention, 3)) and not grammar.mark(mention.start - 1)
+            if not denied:
+                return mention
+            start = max(mention.start + 1, min(mention.end, mention.number_end or mention.end))
+        return None
 
     def _may_begin(self, seeing: Grammar) -> bool:
         last = seeing.texts[-2:]
@@ -132,7 +143,7 @@ class Direct:
         """ "Verse two of the…" may yet be of the hymn."""
         after = grammar.texts[mention.end :]
         owned = bool(after) and after[0] in phrases("possessing") and not grammar.mark(mention.end - 1)
-        return not mention.names and owned and len(after) < 4 and grammar.words[-1].mark != STOP
+        return not mention.names and owned and len(after) < 5 and grammar.words[-1].mark != STOP
 
     def _firm(self, seeing: Grammar, mention: Mention, t: float) -> bool:
         """Whether no later word can change its first verse."""
@@ -146,20 +157,28 @@ class Direct:
         following = seeing.texts[end:]
         if phrases("correction").opening(following):
             return False
-        psalm_one = first.book.osis == "Ps" and (first.chapter == 1 or cardinal(last_word.text) == 1)
-        may_grow = is_round(last_word.text) or (
-            psalm_one and not (mention.verse_labelled and first.chapter != 119)
-        )
-        if may_grow and not (settled > end or len(following) > 1):
+        if self._may_grow(mention, first, last_word) and mention.open:
+            return False
+        if is_round(last_word.text) and len(following) < (2 if settled == end else 1):
             return False
         if last_word.mark == STOP:
             return True
-        if not mention.names:
-            return bool(following) and following[0] not in phrases("glue") and not self._may_be_read(first)
-        if self._may_be_read(first):
+        one_number = not mention.verses and any(len(row) == 1 for row, _ in mention.chapters)
+        if self._may_be_read(first) or (one_number and not following):
             return False
-        doubtful = not mention.verse_labelled and first.verse <= 3 or citations[0].confidence < 0.92
+        if not mention.names:
+            return bool(following) and following[0] not in phrases("belonging")
+        doubtful = (not mention.verse_labelled and first.verse <= 3) or citations[0].confidence < 0.92
         return bool(following or last_word.mark) or not doubtful
+
+    @staticmethod
+    def _may_grow(mention: Mention, first: Ref, last_word: Word) -> bool:
+        """Only the Psalms count past a hundred, so there "one" and 173 may be the start of more."""
+        if first.book.osis != "Ps" or last_word.mark == STOP:
+            return False
+        if mention.verse_labelled:
+            return first.chapter == 119 and first.verse in (1, 100)
+        return first.chapter in (1, 119) or any(len(row) == 1 for row, _ in mention.chapters)
 
     def _may_be_read(self, ref: Ref) -> bool:
         """A verse just behind the place may open a range that was quoted a moment ago."""
@@ -168,8 +187,6 @@ class Direct:
 
     def _act(self, grammar: Grammar, mention: Mention, t: float) -> list[Proposal]:
         before = lead(grammar, mention)
-        if phrases("negation").closing(before) and not grammar.mark(mention.start - 1):
-            return []
         if not mention.has_numbers:
             self._book_named(grammar, mention, t)
             return []
@@ -222,17 +239,22 @@ class Direct:
             context.hint(span(each.passage), NEAR_MISS if other_day else NAMED_CHAPTER, t + ASIDE_S)
         if citation.confidence < SURE:
             return []
-        if context.place and context.place in citation.passage and t - context.used_at < ASIDE_S:
-            context.aside = None
-            return []
         told = summoned(grammar, mention) or _stands_alone(grammar, mention, before)
-        corrected = self._waiting and phrases("correction").closing(before)
+        left_at = context.opened if context.places(t) else None
+        if left_at and left_at in citation.passage:
+            context.aside = None
+            if not told or self._waiting:
+                return []
+            citation = replace(citation, passage=Passage(left_at, left_at))  # back to where the reading stood
+        corrected = self._waiting and (mention.mends or phrases("correction").closing(before))
         proposal = replace(_proposal(citation, snippet), passage=None)
+        ended = any(word.mark == STOP for word in grammar.words[mention.end - 1 :])
+        if other_day and ended:
+            return []
         if other_day or not (told or corrected):
-            context.aside = Aside(first.book, first.chapter, t + (ELSEWHEN_S if other_day else ASIDE_S))
+            context.aside = Aside(first.book, first.chapter, t + (ELSEWHEN_S if other_day else ASIDE_S), other_day)
             mentioned = replace(proposal, confidence=0.45, why="the chapter was mentioned", offer_only=True)
             return [mentioned] if mention.names and not other_day else []
-        ended = any(word.mark == STOP for word in grammar.words[mention.end - 1 :])
         self._open_chapter(proposal, t)
         if ended and grammar.words[-1].mark != STOP:
             self._sentence_ended(t)
@@ -251,6 +273,8 @@ class Direct:
             self._open_chapter(Proposal(ref, "direct", SURE, " ".join(recent), "", asked=True), t)
 
     def _sentence_ended(self, t: float) -> None:
+        if self._context.aside and self._context.aside.fleeting:
+            self._context.aside = None
         if self._waiting and self._waiting.until_sentence_ends:
             self._waiting = _Waiting(self._waiting.proposal, min(self._waiting.due, t + CHAPTER_WAIT_S))
 
@@ -263,7 +287,8 @@ class Direct:
             return
         aside = self._context.aside_at(t)
         in_use = [*([aside.book] if aside else []), *(ref.book for ref in self._context.places(t)[:1])]
-        if len(books) == 1 and books[0] not in in_use:
+        outranked = aside and not aside.chapter and not as_a_book  # "Ephesians. It's after Galatians."
+        if len(books) == 1 and books[0] not in in_use and not outranked:
             self._context.aside = Aside(books[0], None, t + BOOK_ASIDE_S)
 
     def _hint_any_book(self, mention: Mention, t: float) -> None:

@@ -11,26 +11,39 @@ from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.aligner import Aligner, Match
 from versecue.engine.detection.concordance import Concordance
-from versecue.engine.detection.context import Context, chapter_of, either
+from versecue.engine.detection.context import FAMOUS, Context, chapter_of
 from versecue.engine.detection.mood import Mood
 from versecue.engine.detection.proposal import SURE, Proposal
-from versecue.engine.detection.wording import fold
+from versecue.engine.detection.wording import fold, small_stems
 
 # Evidence, in the aligner's unit. A match's score and its verse's head start must add up to the bar.
-BAR = 33.0
-SPREAD = 4.5  # evidence that multiplies the odds by e
-LEAST_OFFERED = 22.0
+BAR = 29.0
+SPREAD = 3.0  # evidence that multiplies the odds by e
+LEAST_OFFERED = 24.0
+LEAST_OFFERED_SCORE = 14.0  # a head start alone is no reason to offer a verse
 CLEAR_LEAD = 3.0
 BEYOND_WAITING = 20.0  # over the bar: the rivals are parallels, and no later word is likely to part them
 CORRECTION = 8.0  # words that the verse in hand lacks, which prove another
-IN_USE = 12.0  # a score that shows the verse in hand is still being read
+IN_USE = 10.0  # a score that shows the verse in hand is still being read
 # Head starts, by where a verse lies from the one in hand.
-NEXT_AT_END, NEXT, SOON, JUST_BEFORE, SAME_CHAPTER = 24.0, 19.0, 13.0, 11.0, 9.0
-AFTER_QUOTATION = 0.8  # their share, when nobody asked for the passage
+IN_HAND = 17.0
+NEXT = 12.0
+SOON = 10.0
+JUST_BEFORE = 8.0
+SAME_CHAPTER = 6.0
+AFTER_QUOTATION = 0.75  # their share, when nobody asked for the passage
 LOCK_HALF_LIFE_S = 240.0
-# Adjustments.
-FROM_THE_START, WHOLE_VERSE, ANNOUNCED_QUOTE = 2.0, 5.0, 3.0
-IN_PRAYER, AWAY_FROM_READING, MID_VERSE_TURN = 7.0, 4.0, 4.0
+# For the opening words of the next verse: right after the end of this one, and after a comment.
+TURN_AT_END = 9.0
+TURN_LATER = 4.0
+OPENING_WORDS = 3
+# Other adjustments.
+FROM_THE_START = 2.0
+WHOLE_VERSE = 5.0
+ANNOUNCED_QUOTE = 3.0
+SMALL_TALK = 6.0
+IN_PRAYER = 7.0
+AWAY_FROM_READING = 4.0
 READING_WORDS = 5  # the reader is at it if the verse matched this recently
 ENDED_WORDS = 3
 MEMORY_WORDS = 128
@@ -49,6 +62,11 @@ class _Spoken:
 class _Candidate:
     match: Match
     bonus: float  # its head start and adjustments
+
+
+def _echoes(match: Match, in_hand: Match | None) -> bool:
+    """Whether the verse in hand fits the same few words as well, as when it is quoted again."""
+    return in_hand is not None and match.matched <= OPENING_WORDS and in_hand.score >= match.score - 1
 
 
 class Follower:
@@ -98,39 +116,39 @@ class Follower:
         return reading if place and reading and reading.index == place.index else None
 
     def _head_starts(self, t: float) -> NDArray[np.float32]:
-        general = self._context.head_starts(t)
-        near = np.zeros_like(general)
-        reading = self._current()
-        at_end = reading and reading.left <= max(2, reading.length // 5)
-        just_now = reading and self._aligner.count - reading.ended <= 2 * READING_WORDS
-        for place in reversed(self._context.places(t)):
-            lock = 0.5 + 0.5 * 0.5 ** ((t - self._context.used_at) / LOCK_HALF_LIFE_S)
-            if place != self._context.opened or place != self._context.place:
-                lock *= 1 if place == self._context.place and at_end and just_now else AFTER_QUOTATION
-            at, passage = place.index, self._context.passage or chapter_of(place)
-            near[place.chapter_start.index : place.chapter_end.index + 1] = SAME_CHAPTER * lock
-            near[max(place.chapter_start.index, at - SOON_VERSES) : at] = JUST_BEFORE * lock
-            near[at + 1 : min(at + 1 + SOON_VERSES, max(place.chapter_end, passage.last).index + 1)] = (
-                SOON * lock
+        context = self._context
+        head_starts = context.head_starts(t)
+        for place in context.places(t):
+            lock = 0.5 + 0.5 * 0.5 ** ((t - context.used_at) / LOCK_HALF_LIFE_S)
+            lock *= 1 if place == context.opened == context.place else AFTER_QUOTATION
+            first = place.chapter_start.index
+            end = (place.chapter_end.step(1) or place.chapter_end).index + 1  # a reading may run on
+            away = np.arange(first, end) - place.index
+            near = np.select(
+                [away == 0, away == 1, (away > 0) & (away <= 1 + SOON_VERSES), abs(away) <= SOON_VERSES],
+                [IN_HAND, NEXT, SOON, JUST_BEFORE],
+                SAME_CHAPTER,
             )
-            near[at] = NEXT * lock
-            if place.step(1):
-                turning = place == self._context.place and at_end and just_now
-                near[at + 1] = (NEXT_AT_END if turning else NEXT) * lock
-        return np.maximum(general, either(np.minimum(general, 4), near))
+            general = head_starts[first:end]
+            head_starts[first:end] = np.maximum(general, lock * near + 0.3 * np.minimum(general, FAMOUS))
+        return head_starts
 
     def _weigh(self, matches: list[Match], head_starts: NDArray[np.float32], t: float) -> list[Proposal]:
-        place, proposals = self._context.place, []
+        place, proposals, in_hand = self._context.place, [], None
         for match in matches:
-            candidate = _Candidate(match, float(head_starts[match.index]) + self._adjustment(match, t))
+            head_start = float(head_starts[match.index])
+            if match.score + head_start < BAR / 2:
+                continue
+            candidate = _Candidate(match, head_start + self._adjustment(match, t))
             if place and match.index == place.index:
                 proposals += self._read_on(candidate, t)
+                in_hand = match
             elif match.score + candidate.bonus >= LEAST_OFFERED - 2:
                 known = self._candidates.get(match.index)
                 if not known or match.score >= known.match.score or match.began > known.match.ended:
                     self._candidates[match.index] = candidate
         ranked = self._ranked()
-        if ranked and ranked[0].match.ended == self._aligner.count:
+        if ranked and ranked[0].match.ended == self._aligner.count and not _echoes(ranked[0].match, in_hand):
             evidence = self._evidence(ranked[0])
             if evidence >= BAR + BEYOND_WAITING or (evidence >= BAR and not self._rivals(ranked)):
                 return self._choose(ranked, t)
@@ -155,18 +173,37 @@ class Follower:
         points += WHOLE_VERSE * (match.matched >= 0.85 * match.length)
         points += ANNOUNCED_QUOTE * (not nearby and self._mood.quoting(match.ended - match.began + 1))
         points -= IN_PRAYER * self._mood.praying(t)
-        points -= MID_VERSE_TURN * (nearby and match.skipped > 6)
-        if reading and not nearby and match.began - reading.ended <= READING_WORDS and reading.left > 2:
+        points -= SMALL_TALK * (not nearby and match.matched < 2 * OPENING_WORDS + 1 and self._small_talk(match))
+        at_it = reading is not None and match.began - reading.ended <= READING_WORDS
+        if place and reading and match.index == place.index + 1 and place.step(1):
+            points += self._turn(match, reading)
+        elif reading and at_it and not nearby and reading.left > 2:
             points -= AWAY_FROM_READING
         return points
 
+    def _small_talk(self, match: Match) -> bool:
+        """ "When I was a child" opens a verse, and a great many stories."""
+        stems = self._stems_of(match) - small_stems()
+        return len({word.stem for word in self._span(match)} & stems) < 2
+
+    def _turn(self, match: Match, reading: Match) -> float:
+        """The next verse is likeliest where the words heard since this one fill the gap between them."""
+        between, unread = match.began - reading.ended - 1, reading.left + match.skipped
+        if between >= 0 and unread <= 3 * OPENING_WORDS and abs(between - unread) <= OPENING_WORDS:
+            asked = self._context.opened == self._context.place
+            return (TURN_AT_END - 0.6 * max(between, unread)) * (1 if asked else AFTER_QUOTATION)
+        finished = reading.left <= max(OPENING_WORDS, reading.length // 4)
+        return TURN_LATER * (finished and match.skipped < OPENING_WORDS and between >= 0)
+
     def _evidence(self, candidate: _Candidate) -> float:
         """Words that a chosen verse accounts for do not count again, unless the rest prove it was wrong."""
-        match = candidate.match
-        stems = self._stems_of(match)
-        shared = sum(word.gain for word in self._span(match) if word.explained and word.stem in stems)
-        own = match.score - shared
-        return (match.score - CLEAR_LEAD if shared and own >= CORRECTION else own) + candidate.bonus
+        match, reading = candidate.match, self._current()
+        explained = [word for word in self._span(match) if word.explained]
+        stems = self._stems_of(match) if explained else set()
+        own = match.score - sum(word.gain for word in explained if word.stem in stems)
+        if reading and explained and match.score >= reading.score + CORRECTION and reading.ended >= match.began:
+            return match.score - CLEAR_LEAD + candidate.bonus if own >= CORRECTION else own + candidate.bonus
+        return own + candidate.bonus
 
     def _ranked(self) -> list[_Candidate]:
         return sorted(self._candidates.values(), key=lambda each: (-self._evidence(each), each.match.index))
@@ -191,7 +228,7 @@ class Follower:
             return self._choose(ranked, t)
         for each in over:
             del self._candidates[each.match.index]
-        if best is not ranked[0] or evidence < LEAST_OFFERED:
+        if best is not ranked[0] or evidence < LEAST_OFFERED or best.match.score < LEAST_OFFERED_SCORE:
             return []
         rivals = self._rivals(ranked)
         doubt = math.log(1 + len(rivals)) * SPREAD / 2
@@ -201,13 +238,14 @@ class Follower:
         ]
 
     def _choose(self, ranked: list[_Candidate], t: float) -> list[Proposal]:
-        best, context = ranked[0].match, self._context
-        ref, evidence = Ref.at(best.index), self._evidence(ranked[0])
+        context, evidence = self._context, self._evidence(ranked[0])
+        best = self._in_open_book([each.match for each in ranked], t)
+        ref = Ref.at(best.index)
         following = any(ref in chapter_of(place) or ref == place.step(1) for place in context.places(t))
         proposals = [self._proposal(best, evidence, t, following)]
-        for each in ranked[1:]:
-            parallel = each.match.score >= 0.9 * best.score >= BAR / 2 and each.match.ended > best.began
-            if parallel and not following and len(proposals) < SOON_VERSES:
+        for each in ranked:
+            parallel = each.match.score >= 0.9 * best.score >= BAR / 2 and each.match.ended > best.began + 1
+            if parallel and each.match is not best and not following and len(proposals) < SOON_VERSES:
                 why = f"its wording is also that of {ref.label}"
                 snippet = proposals[0].snippet
                 proposals.append(
@@ -219,6 +257,14 @@ class Follower:
             self._reading = best
             context.move(ref, t)
         return proposals
+
+    def _in_open_book(self, matches: list[Match], t: float) -> Match:
+        """Of verses with the same words, the one where the sermon is, however famous the others."""
+        best, books = matches[0], [place.book for place in self._context.places(t)]
+        if self._context.noted(Ref.at(best.index)) or self._context.aside_at(t):
+            return best
+        same = (each for each in matches if each.score >= best.score - 1.5 and each.ended == best.ended)
+        return next((each for each in same if Ref.at(each.index).book in books[:1]), best)
 
     def _span(self, match: Match) -> list[_Spoken]:
         offset = self._aligner.count - len(self._spoken) + 1

@@ -8,14 +8,20 @@ from collections.abc import Iterator, Sequence
 from versecue.engine.detection import booknames
 from versecue.engine.detection.booknames import Name
 from versecue.engine.detection.language import phrases
-from versecue.engine.detection.mention import TO_THE_END, Mention, Row
+from versecue.engine.detection.mention import TO_THE_END, Mention, Row, cheapest
 from versecue.engine.detection.numbers import cardinal, numerals, ordinal, readings
+from versecue.engine.detection.plausibility import POSSIBLE, introduced, plausibility
 from versecue.engine.detection.scanner import Scanner
 from versecue.engine.detection.words import STOP, Word
 
 MOST_GLUE = 6
 LONGEST_GUESS = 4  # words that may together sound like a name
+ANCHOR_REACH = LONGEST_GUESS + 2
 NEAR_CHAPTERS = 6  # "Matthew 5-7" is chapters, and "John 3-16" a verse
+
+
+def _is_anchor(text: str) -> bool:
+    return bool(cardinal(text) or ordinal(text)) or text in phrases("chapter") or text in phrases("verse")
 
 
 class Grammar(Scanner):
@@ -23,28 +29,35 @@ class Grammar(Scanner):
         super().__init__(words)
         self._typed = typed
         self._listed = booknames.listed_names(self.texts)
+        # Most words are nowhere near a number or a name, and need no closer look.
+        self._anchors = [at in self._listed or _is_anchor(text) for at, text in enumerate(self.texts)]
 
     def mentions(self, start: int = 0) -> Iterator[Mention]:
         while start < len(self.words):
-            if mention := self.mention_at(start):
+            mention = self.mention_at(start) if any(self._anchors[start : start + ANCHOR_REACH]) else None
+            if mention:
                 yield mention
             start = mention.end if mention else start + 1
 
     def mention_at(self, start: int) -> Mention | None:
         self.ran_out = False
         mention = Mention(start, start)
-        if not (self._chapter(mention, start) or self._verse(mention, start) or self._book(mention, start)):
-            if not self._colon_pair(mention, start):
-                return None
+        if not any(part(mention, start) for part in (self._chapter, self._verse, self._book, self._colon_pair)):
+            return None
         while self._next_part(mention):
             pass
         mention.open = self.ran_out
+        guessed = mention.names and mention.names[0].kind in ("misheard", "alike") and mention.has_numbers
+        if guessed and not mention.open and plausibility(self, mention, mention.names[0]) < POSSIBLE:
+            return None  # so that "skip to verse 20" is not swallowed by a book that sounds like "skip"
         return mention
 
     def _next_part(self, mention: Mention) -> bool:
         at, belongs = mention.end, False
-        has_verse = bool(mention.verses) or any(len(row) > 1 for row in self._cheapest(mention))
+        has_verse = bool(mention.verses) or len(cheapest(mention.chapters)) > 1
         if mention.names and mention.chapters and mention.verses:
+            return False
+        if not mention.has_numbers and self.mark(at - 1) == STOP and not introduced(self, mention):
             return False
         for _ in range(MOST_GLUE):
             attached = belongs or at == mention.end or not mention.verses
@@ -54,7 +67,7 @@ class Grammar(Scanner):
                 return True
             if not mention.names and belongs and self._book(mention, at):
                 return True
-            if not mention.chapters and mention.name_span[1] == at and self._bare_chapter(mention, at):
+            if not mention.chapters and mention.names and mention.name_span[1] == at and self._bare_chapter(mention, at):
                 return True
             if self.text(at) not in phrases("glue") and not self._ends_glue_phrase(at):
                 return False
@@ -66,14 +79,11 @@ class Grammar(Scanner):
         return phrases("bookish").closing(self.texts[max(0, at - 3) : at + 1]) > 1 and at < len(self.words)
 
     @staticmethod
-    def _cheapest(mention: Mention) -> list[tuple[int, ...]]:
-        return [min(mention.chapters, key=lambda row: row[1])[0]] if mention.chapters else []
-
-    @staticmethod
     def _may_take_verse(mention: Mention, has_verse: bool) -> bool:
         """ "Psalm one nineteen, verse two" may, and "John three sixteen, verse seventeen" may not."""
         psalm = not mention.names or any(name.stem == "Ps" for name in mention.names)
-        return not has_verse or (psalm and any(len(row) == 1 for row, _ in mention.chapters))
+        one_number = any(len(row) == 1 for row, _ in mention.chapters)
+        return not has_verse or (one_number and (psalm or any(row[0] > 150 for row, _ in mention.chapters)))
 
     def _book(self, mention: Mention, start: int) -> bool:
         number = self._book_number(start)
@@ -91,17 +101,18 @@ class Grammar(Scanner):
     def _book_number(self, at: int) -> int | None:
         text = self.text(at)
         number = cardinal(text) or ordinal(text) or numerals().roman.get(text)
-        unmarked = not self.mark(at) or (self._typed and text.isdigit())
-        return number if number and number <= 3 and unmarked else None
+        return number if number and number <= 3 and not self.mark(at) else None
 
     def _name(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
         size, names = self._listed.get(at, (0, []))
         names = [name for name in names if (name.numbered or not numbered) and self._trusts(name, numbered)]
-        if names and names[0].kind != "misheard":
-            return at + size, [name for name in names if name.kind == names[0].kind]
-        if names and (self._numbers_follow(at + size) or self._said_to_be_book(at)):
+        names = [name for name in names if name.kind == names[0].kind]
+        if names and (names[0].kind in ("names", "common") or self._numbers_follow(at + size)):
             return at + size, names
-        return self._guess(at, numbered)
+        guess = self._guess(at, numbered)
+        if not guess and names and (names[0].kind != "misheard" or self._said_to_be_book(at)):
+            return at + size, names
+        return guess
 
     def _trusts(self, name: Name, numbered: bool) -> bool:
         if name.kind == "typed":
@@ -109,14 +120,18 @@ class Grammar(Scanner):
         return numbered or not (name.kind == "short" and name.needs_number)
 
     def _guess(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
-        """Words that only sound like a name count just before a chapter, and where no later start is better."""
+        """Words that only sound like a name count just before a number, unless a later start fits better."""
         ends = range(at + 1, min(at + LONGEST_GUESS, len(self.words)) + 1)
         end = next((end for end in ends if self._numbers_follow(end)), None)
         if end is None or any(self.mark(inner) == STOP for inner in range(at, end - 1)):
             return None
         if any(inner + self._listed[inner][0] == end and self._trusted(inner) for inner in self._listed):
             return None
-        if all(text in phrases("no_book") for text in self.texts[at:end]):
+        if all(text in phrases("no_book") or text in phrases("number") for text in self.texts[at:end]):
+            return None
+        if self.texts[end - 1] in phrases("other_names") or any(map(cardinal, self.texts[at:end])):
+            return None
+        if self.text(end) in numerals().sounds_like and self.text(end) in phrases("through"):
             return None
         guesses = [booknames.alike(" ".join(self.texts[start:end])) for start in range(at, end)]
         names = [name for name in guesses[0] if name.numbered or not numbered]
@@ -132,7 +147,8 @@ class Grammar(Scanner):
 
     def _numbers_follow(self, at: int) -> bool:
         with self.glance():
-            return bool(self.text(at) in phrases("chapter") or self.run(at, loosely=True) > at)
+            labelled = self.text(at) in phrases("chapter") or (self.text(at) in phrases("verse") and self.text(at) != ":")
+            return labelled or self.run(at, loosely=True) > at
 
     def _chapter(self, mention: Mention, start: int) -> bool:
         if self.text(start) in phrases("chapter"):
@@ -163,7 +179,7 @@ class Grammar(Scanner):
             end -= not mention.counting
         mention.chapters, mention.end, mention.number_end = readings(self.words[at:end]), end, end
         mention.broken = after_name and self.mark(start - 1) == STOP
-        if any(len(row) > 1 for row in self._cheapest(mention)):
+        if len(cheapest(mention.chapters)) > 1:
             self._range(mention)
         else:
             self._after_chapter(mention, plural)
@@ -177,10 +193,10 @@ class Grammar(Scanner):
         ):
             return
         end = self._before_next_book(at, self.run(at))
-        chapters, rows = self._cheapest(mention), readings(self.words[at:end])
+        chapters, rows = cheapest(mention.chapters), readings(self.words[at:end])
         if end == at or not chapters or not rows or self.counts(end):
             return
-        chapter, number = chapters[0][0], min(rows, key=lambda row: row[1])[0][0]
+        chapter, number = chapters[0], cheapest(rows)[0]
         books = [book for name in mention.names[:1] for book in name.books(mention.book_number)]
         mention.end = end
         if books and books[0].chapters == 1 and not mention.chapter_labelled:
@@ -211,15 +227,23 @@ class Grammar(Scanner):
             rows: list[Row] = readings(self.words[at:end]) if end > at else []
             mention.counting |= bool(rows) and label == ":" and self.counts(end)
         else:
-            rows, end = self.ordinal_at(start)
-            rows = rows if rows and self.text(end) in phrases("verse") and self.text(end).isalpha() else []
-            end += 1
+            rows, end = self._verse_before_label(mention, start)
         if not rows:
             return False
         mention.verses, mention.verse_labelled = rows, True
         mention.end = mention.number_end = end
         self._range(mention)
         return True
+
+    def _verse_before_label(self, mention: Mention, start: int) -> tuple[list[Row], int]:
+        """ "The third verse", "the last verse", "the first three verses"."""
+        last = self.text(start) in phrases("last")
+        rows, end = ([((TO_THE_END,), 0.0)], start + 1) if last else self.ordinal_at(start)
+        count, after = self.number_at(end) if cheapest(rows) == (1,) else (None, end)
+        if not rows or self.text(after) not in phrases("verse") or self.text(after) == ":":
+            return [], start
+        mention.through = (None, count) if count else None
+        return rows, after + 1
 
     def _range(self, mention: Mention) -> None:
         while self.mark(mention.end - 1) != STOP:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from versecue.engine.bible.books import Book
 from versecue.engine.bible.reference import Passage, Ref
 from versecue.engine.detection.booknames import Name
 
 GLUED = 0.5  # the cost of reading 316 as 3:16
-TO_THE_END = 999
+JUST_PAST_THE_END = 1.5  # "Romans 17" is as likely a slip as it is 1:7
+TO_THE_END = 10**9  # longer than any number that is read
 
 Row = tuple[tuple[int, ...], float]  # numbers and their cost
 
@@ -17,7 +19,8 @@ Row = tuple[tuple[int, ...], float]  # numbers and their cost
 class Place:
     passage: Passage
     whole_chapter: bool
-    cost: float
+    cost: float  # of reading the numbers this way
+    strays: float  # and of those left over
 
 
 @dataclass
@@ -38,6 +41,7 @@ class Mention:
     also: list[int] = field(default_factory=list)  # verses listed after the first
     broken: bool = False  # a sentence ended between the name and the number
     counting: bool = False  # its last number counts something: "5 minutes"
+    mends: bool = False  # it follows an apology, and shares parts with the one before
     open: bool = False  # the words ran out while more could belong to it
 
     @property
@@ -47,11 +51,13 @@ class Mention:
     def places(self, book: Book, chapter_in_use: int | None = None) -> list[Place]:
         """What it could mean in this book, cheapest first."""
         places: dict[tuple[Ref, bool], Place] = {}
-        for chapter, verses, cost in sorted(self._readings(book, chapter_in_use), key=lambda row: row[2]):
+        for chapter, verses, cost in sorted(self._readings(book, chapter_in_use), key=lambda row: row[2] + _stray(row[1])):
+            if verses[:1] == (TO_THE_END,) and book.has(chapter):
+                verses = (book.verse_counts[chapter - 1],)
             if book.has(chapter, *verses[:1]):
                 first = Ref(book, chapter, verses[0] if verses else 1)
                 last = self._last(first, verses[1:]) if verses else first.chapter_end
-                places.setdefault((first, not verses), Place(Passage(first, last), not verses, cost))
+                places.setdefault((first, not verses), Place(Passage(first, last), not verses, cost, _stray(verses)))
         return list(places.values())
 
     def _readings(self, book: Book, in_use: int | None) -> Iterator[tuple[int, tuple[int, ...], float]]:
@@ -60,18 +66,18 @@ class Mention:
             if not self.chapters and (implied := 1 if book.chapters == 1 else in_use):
                 chapters = [(implied, 0.0)]
             for chapter, chapter_cost in chapters:
-                yield from ((chapter, row, chapter_cost + cost + _stray(row)) for row, cost in self.verses)
+                yield from ((chapter, row, chapter_cost + cost) for row, cost in self.verses)
             return
         for row, cost in self.chapters:
             if book.chapters == 1 and not self.chapter_labelled and (len(row) == 1 or row[0] != 1):
-                yield 1, row, cost + _stray(row)
+                yield 1, row, cost
                 continue
-            yield row[0], row[1:], cost + _stray(row[1:])
-            digits = str(row[0])
+            yield row[0], row[1:], cost
+            digits, glued = str(row[0]), GLUED if row[0] > book.chapters + 2 else JUST_PAST_THE_END
             if len(row) == 1 and not book.has(row[0]) and (len(digits) > 2 or not self.chapter_labelled):
                 for cut in range(1, len(digits)):
                     if digits[cut] != "0":
-                        yield int(digits[:cut]), (int(digits[cut:]),), cost + GLUED
+                        yield int(digits[:cut]), (int(digits[cut:]),), cost + glued
 
     def _last(self, first: Ref, listed: tuple[int, ...]) -> Ref:
         chapter, verse = first.chapter, first.verse
@@ -84,6 +90,11 @@ class Mention:
         return max(first, Ref(first.book, chapter, min(verse, first.book.verse_counts[chapter - 1])))
 
 
+def cheapest(rows: list[Row]) -> tuple[int, ...]:
+    """The likeliest reading, whatever the book; empty when there is none."""
+    return min(rows, key=lambda row: row[1] + _stray(row[0][1:]), default=((), 0.0))[0]
+
+
 def _stray(verses: tuple[int, ...]) -> float:
-    """Numbers after the verse make a reading less likely, unless they rise like a list."""
-    return sum(0.7 if after > before else 1.3 for before, after in zip(verses, verses[1:], strict=False))
+    """Numbers after the verse make a reading less likely, unless they count on from it."""
+    return sum(0.5 if after == before + 1 else 2.0 for before, after in pairwise(verses))

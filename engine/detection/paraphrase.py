@@ -2,14 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.context import FAMOUS, Context
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.proposal import Proposal
-from versecue.engine.detection.wording import fold, plain_words
+from versecue.engine.detection.wording import fold, plain_words, small_stems
 
 FEWEST_WORDS, MOST_WORDS, STRIDE_WORDS = 6, 26, 13
 EVEN_ODDS = 0.86  # a likeness, with its bonuses, that is as often right as wrong
@@ -18,14 +18,16 @@ EXPECTED_BONUS, SHARED_WORDS_BONUS, LEAD_BONUS = 0.16, 0.16, 0.5
 MOST_CONFIDENCE = 0.75
 LEAST_CONFIDENCE = 0.15
 MOST_OFFERS = 2
+MOST_WAITING = 4
 
 
 class Paraphrases:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, already_read: Callable[[int], bool]) -> None:
+        self._already_read = already_read
         self._context = context
         self._words: deque[str] = deque(maxlen=MOST_WORDS)
         self._unasked = 0
-        self._due: str | None = None
+        self._due: deque[str] = deque(maxlen=MOST_WAITING)
 
     def hear(self, text: str) -> None:
         self._words.append(text)
@@ -44,8 +46,7 @@ class Paraphrases:
             self._ask()
 
     def query(self) -> str | None:
-        due, self._due = self._due, None
-        return due
+        return self._due.popleft() if self._due else None
 
     def weigh(
         self, query: str, nearest: Sequence[tuple[Ref, float]], library: Library, t: float
@@ -77,8 +78,10 @@ class Paraphrases:
             if phrases("quoting").closing(plain_words(" ".join(words[:end]))):
                 words = words[end:]
                 break
-        self._due, self._unasked = " ".join(words), 0
+        self._unasked = 0
+        if not self._already_read(len(words)):
+            self._due.append(" ".join(words))
 
 
 def _content(text: str) -> set[str]:
-    return {stem for word in plain_words(text) if word not in phrases("small_words") for stem in fold(word)}
+    return set(fold(text)) - small_stems()

@@ -8,8 +8,10 @@ from versecue.engine.detection.words import STOP
 
 PLAUSIBLE = 2.4  # points enough to show
 POSSIBLE = 1.4  # enough to offer
-NAME_POINTS = {"names": 2.5, "common": 1.5, "short": 1.0, "typed": 0.5, "misheard": 0.0}
-LEAD_WORDS = 12
+NAME_POINTS = {"names": 2.5, "common": 1.5, "short": 1.0, "typed": 0.5, "misheard": 0.3}
+LONG_NAME = 6  # letters; a short word sounds like some book by chance
+LEAD_WORDS = 14
+SUMMONS_REACH = 10
 
 
 def lead(scanner: Scanner, mention: Mention, most: int = LEAD_WORDS) -> list[str]:
@@ -22,16 +24,27 @@ def lead(scanner: Scanner, mention: Mention, most: int = LEAD_WORDS) -> list[str
 
 def summoned(scanner: Scanner, mention: Mention) -> bool:
     """Whether people are being told to go there."""
-    return phrases("summons").within(lead(scanner, mention))
+    before = lead(scanner, mention)
+    for end in range(len(before), max(0, len(before) - SUMMONS_REACH), -1):
+        if phrases("remarking").closing(before[:end]):
+            return False
+        if phrases("summons").closing(before[:end]):
+            return True
+    return False
+
+
+def introduced(scanner: Scanner, mention: Mention) -> bool:
+    """Whether the words before it lead up to a book."""
+    before = lead(scanner, mention, 4)
+    return not before or any(phrases(name).closing(before) for name in ("bookish", "placing", "summons"))
 
 
 def plausibility(scanner: Scanner, mention: Mention, name: Name) -> float:
-    return _name_points(mention, name) + _shape_points(mention) + _setting_points(scanner, mention)
-
-
-def _name_points(mention: Mention, name: Name) -> float:
-    points = NAME_POINTS.get(name.kind, 8 * (name.likeness - 0.72))
-    return points + (1.0 if mention.book_number else 0.0)
+    long = len("".join(scanner.texts[slice(*mention.name_span)])) >= LONG_NAME
+    distinctive = name.kind == "names" or (long and name.kind in ("misheard", "alike"))
+    points = NAME_POINTS.get(name.kind, 8 * (name.likeness - 0.76)) + 1.0 * bool(mention.book_number)
+    points += 0.7 * (distinctive and name.kind != "names") + 2.0 * mention.mends
+    return points + _shape_points(mention) + _setting_points(scanner, mention, distinctive)
 
 
 def _shape_points(mention: Mention) -> float:
@@ -39,10 +52,11 @@ def _shape_points(mention: Mention) -> float:
         len(row) > 1 or row[0] > 150 for row, _ in mention.chapters
     )
     points = 1.5 * mention.chapter_labelled + (1.5 if mention.verse_labelled else 1.0 * two_numbers)
-    return points - 4.0 * mention.counting
+    one_chapter = any(book.chapters == 1 for name in mention.names[:1] for book in name.books(mention.book_number))
+    return points + 0.4 * (one_chapter and not two_numbers) - 4.0 * mention.counting
 
 
-def _setting_points(scanner: Scanner, mention: Mention) -> float:
+def _setting_points(scanner: Scanner, mention: Mention, distinctive: bool) -> float:
     before = [] if scanner.mark(mention.start - 1) else lead(scanner, mention, 4)
     labelled_in_words = mention.chapter_labelled or (
         mention.verse_labelled and ":" not in scanner.texts[mention.start : mention.end]
@@ -51,7 +65,7 @@ def _setting_points(scanner: Scanner, mention: Mention) -> float:
     points = 0.0
     if bookish > 1 or phrases("summons").closing(before):
         points = 1.5
-    elif phrases("not_bookish").closing(before) and not labelled_in_words:
+    elif phrases("not_bookish").closing(before) and not (labelled_in_words or distinctive):
         points = -2.5
     elif bookish or summoned(scanner, mention):
         points = 1.5 if bookish and summoned(scanner, mention) else 1.0

@@ -4,38 +4,47 @@ from dataclasses import replace
 
 from versecue.engine.detection.grammar import Grammar
 from versecue.engine.detection.language import phrases
-from versecue.engine.detection.mention import Mention
+from versecue.engine.detection.mention import Mention, Row, cheapest
 from versecue.engine.detection.numbers import readings
 
 
 def repaired(grammar: Grammar, previous: Mention | None, start: int) -> Mention | None:
-    """The previous mention with its last number, or its book, replaced."""
+    """What follows an apology, with the parts that it leaves out taken from the previous mention."""
     if not previous or previous.end != start:
         return None
     at = start
     while size := phrases("correction").opening(grammar.texts[at : at + 5]):
         at += size
-    if at == start:
+    mention = (grammar.mention_at(at) or _bare_number(grammar, previous, at)) if at > start else None
+    if not mention or (mention.names and mention.has_numbers):
         return None
-    following = grammar.mention_at(at)
-    if following and following.names and not following.has_numbers and previous.names:
-        return replace(
-            previous,
-            start=start,
-            end=following.end,
-            number_end=len(grammar.words) + 1 if following.open else following.end,
-            names=following.names,
-            name_span=following.name_span,
-            book_number=following.book_number,
-            open=following.open,
-        )
+    chapters, verses = _parts(previous)
+    mention.mends = True
+    if not mention.names:
+        mention.names, mention.book_number = previous.names, previous.book_number
+    if not mention.chapters:
+        mention.chapters = chapters
+    elif len(cheapest(mention.chapters)) > 1:
+        return mention
+    if not mention.verses and verses:  # the old verse stands, once it is plain that no new one is coming
+        return replace(mention, verses=verses, number_end=len(grammar.words) + 1)
+    return mention
+
+
+def _bare_number(grammar: Grammar, previous: Mention, at: int) -> Mention | None:
     grammar.ran_out = False
     end = grammar.run(at, across_stops=False)
-    if following or end == at or grammar.counts(end):
-        return None
     rows = readings(grammar.words[at:end])
-    mended = Mention(start, end, number_end=end, open=grammar.ran_out)
-    had_verse = previous.verses or any(len(row) > 1 for row, _ in previous.chapters)
-    if had_verse and len(min(rows, key=lambda row: row[1])[0]) == 1:
-        return replace(mended, verses=rows, verse_labelled=True)
-    return replace(mended, chapters=rows, chapter_labelled=True)
+    if end == at or not rows or grammar.counts(end):
+        return None
+    mention = Mention(at, end, number_end=end, open=grammar.ran_out)
+    if _parts(previous)[1] and len(cheapest(rows)) == 1:
+        return replace(mention, verses=rows, verse_labelled=True)
+    return replace(mention, chapters=rows, chapter_labelled=True)
+
+
+def _parts(mention: Mention) -> tuple[list[Row], list[Row]]:
+    """Its chapter and its verse, apart."""
+    if mention.verses or len(row := cheapest(mention.chapters)) < 2:
+        return mention.chapters, mention.verses
+    return [(row[:1], 0.0)], [(row[1:], 0.0)]

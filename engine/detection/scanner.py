@@ -54,9 +54,7 @@ class Scanner:
         """Where the number words from here end. Loosely, "for" may be 4."""
         end = start
         while end - start < LONGEST_RUN and self._in_run(start, end, loosely):
-            if end > start and self.mark(end - 1) == STOP and not (across_stops and self._stands_alone(end)):
-                break
-            if end > start and self.mark(end - 1) and self.texts[end + 1 : end + 2] == [":"]:
+            if end > start and self.mark(end - 1) and not self._runs_on(end, across_stops):
                 break
             end += 1
         return end
@@ -98,6 +96,16 @@ class Scanner:
         if after_label and self.mark(at):
             return True
         return not self.mark(at - 1) and (bool(cardinal(following)) or following in phrases("verse"))
+
+    def _runs_on(self, at: int, across_stops: bool) -> bool:
+        """Whether the number after a comma or a stop belongs with those before it."""
+        if self.texts[at + 1 : at + 2] == [":"] or self.counts(at + 1):
+            return False
+        if self.mark(at - 1) != STOP:
+            return True
+        if is_round(self.text(at - 1)) and (cardinal(self.text(at)) or 10) < 10:  # "Twenty. Eight."
+            return bool(self.mark(at) or not self.text(at + 1) or self.phrase("saying", at + 1))
+        return across_stops and self._stands_alone(at)
 
     def _after_hundred(self, at: int) -> bool:
         text = self.text(at - 1)

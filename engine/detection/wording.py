@@ -37,6 +37,12 @@ def stems(word: str) -> tuple[str, ...]:
 
 
 @cache
+def small_stems() -> frozenset[str]:
+    """Those that say nothing about which verse is meant."""
+    return frozenset(fold(table("wording")["small"]))
+
+
+@cache
 def _same_words() -> dict[str, list[str]]:
     data = table("wording")
     same = {word: folded.split() for folded, words in data["same"].items() for word in words.split()}

@@ -20,7 +20,8 @@ class Word:
 
 def split(text: str) -> list[Word]:
     """ "John 3:16-18." gives john, 3, :, 16, - and 18 with a stop."""
-    return [word for chunk in text.split() for word in _split_chunk(chunk[:LONGEST_WORD])]
+    words = (word for chunk in text.split() for word in _split_chunk(chunk[:LONGEST_WORD]))
+    return [word for word in words if word.text not in table("wording")["fillers"].split()]
 
 
 def _split_chunk(chunk: str) -> list[Word]:

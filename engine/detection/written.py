@@ -9,7 +9,7 @@ from versecue.engine.bible.reference import Passage, Ref
 from versecue.engine.detection import booknames
 from versecue.engine.detection.grammar import Grammar
 from versecue.engine.detection.language import phrases
-from versecue.engine.detection.mention import Mention, Place
+from versecue.engine.detection.mention import Mention, Place, cheapest
 from versecue.engine.detection.plausibility import PLAUSIBLE, plausibility
 from versecue.engine.detection.words import Word, split
 from versecue.engine.problems import Problem
@@ -82,16 +82,16 @@ def _meant(grammar: Grammar, mention: Mention) -> bool:
     kind = mention.names[0].kind
     if kind in ("misheard", "alike"):
         return mention.verse_labelled and kind == "alike" and mention.names[0].likeness > 0.8
-    if kind == "typed":  # "is 3:16" and "am 9:30" are prose
-        return mention.verse_labelled and grammar.text(mention.name_span[0]) not in phrases("prose")
-    alone = mention.start <= 1 and mention.end >= len(grammar.words) - 6
-    return plausibility(grammar, mention, mention.names[0]) + alone >= PLAUSIBLE
+    if grammar.text(mention.name_span[0]) in phrases("prose"):  # "is 3:16", "am 9:30"
+        return False
+    heading = mention.start <= 1 and (mention.end == len(grammar.words) or bool(grammar.mark(mention.end - 1)))
+    return heading or plausibility(grammar, mention, mention.names[0]) + mention.verse_labelled >= PLAUSIBLE
 
 
 def _listed(mention: Mention, place: Place) -> Iterator[Passage]:
     yield place.passage
     first = place.passage.first
-    rows = min(mention.verses, key=lambda row: row[1])[0] if mention.verses else ()
+    rows = cheapest(mention.verses)
     for verse in (*rows[1:], *mention.also):
         if first.book.has(first.chapter, verse) and (ref := replace(first, verse=verse)) not in place.passage:
             yield Passage(ref, ref)

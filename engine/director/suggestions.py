@@ -17,11 +17,11 @@ class Suggestions:
 
     def offer(self, suggestion: Suggestion, t: float) -> None:
         known = self.entries.get(suggestion.ref)
-        if known and _faded(*known, t) > suggestion.confidence:
+        if known and _faded(known, t) > suggestion.confidence:
             return
         others = [entry for ref, entry in self.entries.items() if ref != suggestion.ref]
         # All fade at one rate, so the order holds until the next offer.
-        ranked = sorted([*others, (suggestion, t)], key=lambda entry: (-_faded(*entry, t), -entry[1]))
+        ranked = sorted([*others, (suggestion, t)], key=lambda entry: (-_faded(entry, t), -entry[1]))
         self.entries = {entry[0].ref: entry for entry in ranked[:LONGEST]}
 
     def drop(self, ref: Ref) -> None:
@@ -31,9 +31,10 @@ class Suggestions:
         self.entries = {
             ref: (suggestion, at)
             for ref, (suggestion, at) in self.entries.items()
-            if _faded(suggestion, at, t) >= min(FADED, suggestion.confidence / 2)
+            if _faded((suggestion, at), t) >= min(FADED, suggestion.confidence / 2)
         }
 
 
-def _faded(suggestion: Suggestion, at: float, t: float) -> float:
+def _faded(entry: tuple[Suggestion, float], t: float) -> float:
+    suggestion, at = entry
     return float(suggestion.confidence * 0.5 ** ((t - at) / HALF_LIFE_S))
