@@ -39,6 +39,7 @@ FADES_PER_S = 2000
 FADES_PER_TICK = 10
 TICKS_PER_PRESS = 20
 LAST_FADER = 90
+CATCH_UP_S = 10
 VERSES = ("John.3.16", "Ps.23.1")
 NEXT_VERSE_NOTE = 2
 FIRST = Ref.from_osis("Ps.1.1")
@@ -135,13 +136,16 @@ def flood(
             presses += 1
     fade(LAST_FADER)
     rate = ticks * FADES_PER_TICK / (time.perf_counter() - began)
-    time.sleep(1)
-    status = cue.status()
-    arrived = Ref.from_osis(status["live_ref"]).index - FIRST.index
-    stands = abs(status["confidence_threshold"] - LAST_FADER / 127) < 0.001
-    print(
-        f"{name:6} {rate:.0f} fader messages/s: {arrived} of {presses} presses; last value stands: {stands}"
-    )
+    ended = time.perf_counter()
+    while True:
+        status, behind_s = cue.status(), time.perf_counter() - ended
+        arrived = Ref.from_osis(status["live_ref"]).index - FIRST.index
+        stands = abs(status["confidence_threshold"] - LAST_FADER / 127) < 0.001
+        if (stands and arrived == presses) or behind_s > CATCH_UP_S:
+            break
+        time.sleep(0.01)
+    print(f"{name:6} {rate:.0f} fader messages/s: {arrived} of {presses} presses arrived;", end=" ")
+    print(f"the last value {'stands' if stands else 'is lost'} {behind_s:.2f} s after the end")
     return stands and arrived == presses
 
 
@@ -205,6 +209,8 @@ def main() -> None:
         ]
         print(f"Meanwhile: {transcripts(cue) - heard} transcripts; speech {cue.health('speech')['state']}.")
         print(cue.health("propresenter")["cause"])
+        if not all(sound):
+            print(cue.log)
     sys.exit(0 if all(sound) else "A flood lost something.")
 
 

@@ -33,7 +33,10 @@ def list_ports() -> None:
         origin = shelf.paths[name] if shelf.paths[name].parent == config.folder else "built in"
         print(f"  {name}: {len(mapping.controls)} controls, for {' or '.join(mapping.ports)} ({origin})")
     status = asyncio.run(look())
-    print(" ".join(no_midi(status)) if status.absent else "Ports:" if status.inputs else "Ports: none")
+    if status.absent:
+        print(*no_midi(), f"The driver says: {status.absent}")
+    else:
+        print("Ports:" if status.inputs else "Ports: none")
     for port in status.inputs:
         print(f"  {port}: {shelf.name_for(port) or 'no mapping'}")
     if shelf.problems:

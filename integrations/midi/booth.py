@@ -106,15 +106,15 @@ class Booth:
             cause = f"The MIDI port {status.refused[0]} will not open."
             return Health("warning", cause, "Close any other program that uses it.")
         if status.absent:
-            return Health("off", *no_midi(status))
+            return Health("off", *no_midi())
         if not self._plugged:
             return Health("off", "No known MIDI controller is plugged in.", "See `versecue midi list`.")
         return Health("ready" if set(self._plugged) <= set(status.heard) else "starting")
 
 
-def no_midi(status: Status) -> tuple[str, str]:
+def no_midi() -> tuple[str, str]:
     """The cause and the cure."""
-    cause = f"MIDI is not available on this computer ({status.absent.rstrip('.')})."
+    cause = "MIDI is not available on this computer."
     if backend := os.environ.get("MIDO_BACKEND"):
         return cause, f"Check MIDO_BACKEND, which is {backend}."
     return cause, "To use a controller, plug it in. On Linux, VerseCue's user must be in the audio group."

@@ -15,7 +15,6 @@ from versecue.integrations.midi.signals import Signal, read_signal
 PATIENCE_S = 10  # the worker reports every second or two
 FAREWELL_S = 1.2
 REAP_S = 0.2
-LINES_PER_TURN = 64
 CURE = "VerseCue is starting it again. If this lasts, unplug the controller and plug it in again."
 
 
@@ -68,13 +67,13 @@ class Driver:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + PATIENCE_S
         while True:
-            for _ in range(LINES_PER_TURN):
-                report = json.loads(await self._line(deadline))
-                if "data" not in report:
-                    deadline = loop.time() + PATIENCE_S
-                    yield Status(**report)
-                elif signal := read_signal(report["data"]):
+            report = json.loads(await self._line(deadline))
+            if "messages" in report:
+                for signal in filter(None, map(read_signal, report["messages"])):
                     yield Arrival(report["port"], signal)
+            else:
+                deadline = loop.time() + PATIENCE_S
+                yield Status(**report)
             await asyncio.sleep(0)  # while lines wait, reading never yields
 
     def keep_open(self, inputs: Iterable[str], outputs: Iterable[str] = ()) -> None:

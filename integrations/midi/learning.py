@@ -95,7 +95,7 @@ class Draft:
             text = tomlkit.dumps({"version": FORMAT, "ports": [device_name(port)]})
         self._document = tomlkit.parse(text)
         if not self._mapping_fits(port):
-            self._document["ports"].append(device_name(port))  # type: ignore[union-attr]
+            self._document["ports"].append(device_name(port))
 
     def teach(self, control: Control, signal: Signal) -> None:
         """It replaces whatever that signal did before. Saved at once, so that stopping loses nothing."""

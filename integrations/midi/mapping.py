@@ -155,7 +155,7 @@ def parse_mapping(text: str, path: Path) -> Mapping:
     except (ValueError, RecursionError) as error:
         raise Problem(
             f"{path} is not valid TOML: {str(error)[:100]}.",
-            'Correct that line. Text goes in "straight quotes", and each control on one line.',
+            'Type that line again: pasting can bring invisible characters. Text goes in "straight quotes".',
         ) from None
     if tables.get("version") != FORMAT:
         raise Problem(

@@ -33,7 +33,8 @@ class Pad:
             if control.hears(signal):
                 if command := self._command(control, signal, t):
                     self._surface.send(command)
-                if signal.value == 0 and self._painted.pop(control, None):
+                if signal.value == 0 and control in self._painted:
+                    del self._painted[control]
                     smudged = True
         return smudged
 

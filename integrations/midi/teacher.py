@@ -41,7 +41,7 @@ class Teacher:
         async with Driver.start() as driver:
             status = await first_status(driver)
             if status.absent:
-                raise Problem(*no_midi(status))
+                raise Problem(*no_midi())
             if not (ports := [port for port in status.inputs if names(port_part, port)]):
                 found = f"There is only {', '.join(status.inputs)}. " if status.inputs else ""
                 raise Problem("The controller was not found.", f"{found}Plug it in, and try again.")

@@ -22,7 +22,7 @@ import mido
 with suppress(ImportError):  # a server may lack ALSA's library; mido then says so
     import rtmidi
 
-POLL_S = 0.002  # only while a controller is plugged in
+POLL_S = 0.003  # only while a controller is plugged in
 QUEUE_MESSAGES = 16384
 SCAN_S = 0.1  # short enough to see a pad that is pulled out and pushed straight back
 HEARTBEAT_S = 1
@@ -31,6 +31,7 @@ JACK_CHECK_S = 3
 JACK_MARK = f"versecue-{os.getpid()}"
 SETTLE_S = 0.1  # JACK drops what is sent just after a port opens, or just before it closes
 MAX_MESSAGE_BYTES = 128  # the limit of Show Control; anything longer is a dump meant for someone else
+MESSAGES_PER_LINE = 64
 WANTED = {"note_on", "note_off", "control_change", "program_change", "pitchwheel", "sysex"}
 
 Report = Callable[[dict[str, Any]], None]
@@ -96,11 +97,12 @@ class Ports:
     def poll(self) -> bool:
         """Report what has arrived. Returns whether any input is open."""
         for name, port in self._open["inputs"].items():
-            for message in port.iter_pending():
-                if self._check_jack_at < math.inf:
-                    self._check_jack_at = time.monotonic() + JACK_CHECK_S  # it is plainly alive
-                if message.type in WANTED and len(message) <= MAX_MESSAGE_BYTES:
-                    self._report({"port": name, "data": message.bytes()})
+            arrived = [message.bytes() for message in port.iter_pending() if message.type in WANTED]
+            arrived = [data for data in arrived if len(data) <= MAX_MESSAGE_BYTES]
+            for at in range(0, len(arrived), MESSAGES_PER_LINE):
+                self._report({"port": name, "messages": arrived[at : at + MESSAGES_PER_LINE]})
+            if arrived and self._check_jack_at < math.inf:
+                self._check_jack_at = time.monotonic() + JACK_CHECK_S  # it is plainly alive
         return bool(self._open["inputs"])
 
     def send(self, name: str, messages: list[list[int]]) -> None:
