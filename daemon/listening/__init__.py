@@ -11,7 +11,6 @@ from versecue.daemon.supervise import Part, Supervisor
 from versecue.engine.problems import Misconfigured, Unavailable
 from versecue.engine.speech.settings import SpeechSettings
 from versecue.integrations.audio import Config
-from versecue.integrations.link import Health
 
 
 def demo_file() -> Path:
@@ -31,14 +30,13 @@ async def listen(source: Path | None, audio: Config, speech: SpeechSettings, cac
     try:
         await supervisor.apply(parts)
         if source is None:
-            await asyncio.Event().wait()
-        else:
-            await hub.started(recogniser.NAME)
-            if (health := hub.healths[recogniser.NAME]).faulty:
-                raise (Misconfigured if health.state == "blocked" else Unavailable)(health.cause, health.cure)
-            await sources.play(source, backlog, hub)
-            await backlog.worked_off()
+            return await asyncio.Future[None]()
+        await hub.started(recogniser.NAME)
+        if (health := hub.healths[recogniser.NAME]).faulty:
+            raise (Misconfigured if health.state == "blocked" else Unavailable)(health.cause, health.cure)
+        ending = await sources.play(source, backlog, hub)
+        await backlog.worked_off()
     finally:
         await supervisor.apply({})
-    for name in (sources.NAME, recogniser.NAME):
-        hub.report(name, Health("off", "The recording has ended."))
+    hub.report(sources.NAME, ending)
+    hub.report(recogniser.NAME, sources.ENDED)

@@ -15,6 +15,7 @@ from versecue.integrations.link import Health
 NAME = "audio"
 ZEROS_S = 5.0
 BLOCKS_A_READ = 32
+ENDED = Health("off", "The recording has ended.")
 
 
 async def hear_desk(config: Config, backlog: Backlog, hub: Hub) -> None:
@@ -36,9 +37,10 @@ async def hear_desk(config: Config, backlog: Backlog, hub: Hub) -> None:
         backlog.end()
 
 
-async def play(path: Path, backlog: Backlog, hub: Hub) -> None:
-    """Each block arrives when its last sample would have been captured."""
-    from versecue.engine.speech.recording import read_blocks  # FFmpeg is large, and a desk does not need it
+async def play(path: Path, backlog: Backlog, hub: Hub) -> Health:
+    """Each block arrives when its last sample would have been captured. Gives how the file ended."""
+    # FFmpeg is large, and a desk does not need it.
+    from versecue.engine.speech.recording import CutShort, read_blocks
 
     blocks = read_blocks(path)
     due: float | None = None
@@ -51,5 +53,8 @@ async def play(path: Path, backlog: Backlog, hub: Hub) -> None:
                 due += len(block) / RATE
                 await asyncio.sleep(due - hub.now())
                 backlog.put(block)
+    except CutShort as problem:  # raised further, it would have the file played again
+        return Health("warning", problem.cause, problem.cure)
     finally:
         backlog.end()
+    return ENDED

@@ -4,25 +4,27 @@ Whisper knows little of the Bible's names, and writes "root four two" or "for Sa
 make a book far likelier than it thinks, so the few books that sound alike are scored against the sound.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 
 import jellyfish
 from rapidfuzz.distance import Indel
 
 from versecue.engine.bible.books import BOOKS, Book
+from versecue.engine.detection.language import entries
 from versecue.engine.detection.numbers import numerals
 from versecue.engine.speech.word import Word, plain
 
 ORDINALS = ("First", "Second", "Third")
-LIKE_ORDINALS = frozenset("first second third for fourth fast verse sick sec one two three".split())
-NEVER_NAMES = frozenset(
-    "a and at by for from hymn in is of on or page the this that to verse verses with".split()
-)
+LIKE_ORDINALS = entries("first, second, third, for, fourth, fast, sick, sec")
+NEVER_NAMES = entries("a, and, at, by, from, hymn, in, is, of, on, or, page, the, this, that, with")
+NUMBERED = ("chapter", "verse", "verses")
 LONGEST_NAME = 3  # words that one name is misheard as
-SHORTLIST = 4
-LEAST_LIKENESS = 0.42
+SHORTLIST, SHORTLIST_OF_NAMED = 4, 2  # each costs a pass of the decoder
+HINT = 0.15
+LEAST_LIKENESS = 0.48
 SURE = 0.9
 # How much less likely than the words as heard a book may sound, in nats, by what follows it.
 BEFORE_CHAPTER, BEFORE_NUMBERS, BEFORE_LESS = 8.0, 6.0, 3.5
@@ -61,7 +63,7 @@ def find(words: Sequence[Word], first: int) -> Citation | None:
     numbers, alike = numerals().cardinals, numerals().sounds_like
     for at in range(first + 1, len(words)):
         name = words[at - 1]
-        if is_number(name) or name.plain in NEVER_NAMES or name.plain in (*alike, "chapter"):
+        if is_number(name) or name.plain in NEVER_NAMES or name.plain in (*alike, *NUMBERED):
             continue
         head, after = [*" ".join(word.plain for word in words[at : at + 2]).split(), "", ""][:2]
         length = min(2, len(words) - at)
@@ -93,7 +95,7 @@ def mended(
         named
         and named.has(citation.chapter or 1)
         and words[at - 1].sure >= SURE
-        and not _lost_ordinal(words[:at])
+        and not _has_doubtful_ordinal(words[:at])
     ):
         return None
     numbers = [word.text.rstrip(".,") for word in words[at : at + citation.length]]
@@ -106,7 +108,8 @@ def mended(
             + EXPECTED_BOOK * bool(book and book.name in expected)
         )
 
-    rivals = [rival for rival in _rivals(words[:at], first, citation.chapter or 1) if rival[1] != named]
+    others = (rival for rival in _rivals(words[:at], first, citation.chapter or 1) if rival[1] != named)
+    rivals = list(islice(others, SHORTLIST_OF_NAMED if named else SHORTLIST))
     if not rivals:
         return None
     best, _ = max([(heard, named), *rivals], key=lambda reading: worth(*reading))
@@ -120,42 +123,52 @@ def _named(words: Sequence[Word]) -> Book | None:
     return family.get(before) or family.get("")
 
 
-def _lost_ordinal(words: Sequence[Word]) -> bool:
-    """ "For John three" may be "First John three"."""
-    unsure = len(words) > 1 and words[-2].plain in LIKE_ORDINALS and words[-2].plain.title() not in ORDINALS
-    return unsure and len(_families()[words[-1].plain]) > 1
+def _has_doubtful_ordinal(words: Sequence[Word]) -> bool:
+    """Both "for John" and "first James" may be "First John"."""
+    before, family = words[-2].plain if len(words) > 1 else "", _families()[words[-1].plain]
+    return before in LIKE_ORDINALS and before.title() not in family
 
 
-def _rivals(words: Sequence[Word], first: int, chapter: int) -> list[tuple[list[str], Book]]:
-    """The likeliest other endings of these words, each with its book."""
-    ranked = []
-    for start in range(max(first, len(words) - LONGEST_NAME), len(words)):
-        letters = "".join(word.plain for word in words[start:]).replace(" ", "")
-        for name, family in _families().items():
-            if any(book.has(chapter) for book in family.values()):
-                ranked.append((_likeness(letters, name), start, name))
-    ranked.sort(reverse=True)
-    rivals: list[tuple[list[str], Book]] = []
-    for likeness, start, name in ranked[:SHORTLIST]:
-        if likeness < max(LEAST_LIKENESS, ranked[0][0] - 0.3):
-            break
-        texts, before = [word.text for word in words[:start]], words[start - 1].plain if start else ""
-        family, spelt = _families()[name], name.title()
-        if before.title() in ORDINALS and before.title() in family:
-            rivals.append(([*texts, spelt], family[before.title()]))
-            continue
-        replaces = start > first and (before in LIKE_ORDINALS or "" not in family)
-        for ordinal, book in family.items():
-            if not ordinal:
-                rivals.append(([*texts, spelt], book))
-            elif replaces:
-                rivals.append(([*texts[:-1], ordinal, spelt], book))
-    return rivals[: SHORTLIST + 1]
+def _rivals(words: Sequence[Word], first: int, chapter: int) -> Iterator[tuple[list[str], Book]]:
+    """Other endings of these words, each with its book, those that sound most like them first."""
+    ranked = sorted(
+        (
+            (_likeness(words, start, name), start, name)
+            for start in range(max(first, len(words) - LONGEST_NAME), len(words))
+            for name in _families()
+        ),
+        reverse=True,
+    )
+    for likeness, start, name in ranked:
+        if likeness < LEAST_LIKENESS:
+            return
+        for texts, book in _endings(words[:start], first, name):
+            if book.has(chapter):
+                yield texts, book
 
 
-def _likeness(heard: str, name: str) -> float:
+def _endings(before: Sequence[Word], first: int, name: str) -> Iterator[tuple[list[str], Book]]:
+    """The ways to follow these words with a name, whose ordinal may be the last of them, misheard."""
+    texts, last = [word.text for word in before], before[-1].plain if before else ""
+    family = _families()[name]
+    if last and last.title() in family:
+        yield [*texts, name.title()], family[last.title()]
+        return
+    for ordinal, book in family.items():
+        if not ordinal:
+            yield [*texts, name.title()], book
+        elif len(before) > first and (last in LIKE_ORDINALS or ("" not in family and before[-1].sure < SURE)):
+            yield [*texts[:-1], ordinal, name.title()], book
+
+
+def _likeness(words: Sequence[Word], start: int, name: str) -> float:
+    """By spelling and by sound, and more if Whisper nearly wrote it or its ordinal came before."""
+    heard = "".join(word.plain for word in words[start:]).replace(" ", "")
     sounds = jellyfish.metaphone(heard), jellyfish.metaphone(name)
-    return (Indel.normalized_similarity(heard, name) + Indel.normalized_similarity(*sounds)) / 2
+    alike = (Indel.normalized_similarity(heard, name) + Indel.normalized_similarity(*sounds)) / 2
+    nearly = any(len(rival) > 1 and name.startswith(rival) for rival in words[start].rivals)
+    counted = start > 0 and words[start - 1].plain.title() in _families()[name]
+    return alike + HINT * (nearly + counted)
 
 
 @cache

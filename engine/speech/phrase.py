@@ -10,13 +10,14 @@ from functools import partial
 
 import numpy as np
 
+from versecue.engine.detection.numbers import numerals
 from versecue.engine.speech import citation
 from versecue.engine.speech.heard import Expectation
 from versecue.engine.speech.invention import without_inventions
 from versecue.engine.speech.prompt import prompt_for
 from versecue.engine.speech.sound import RATE, Sound
 from versecue.engine.speech.whisper import Encoded, Whisper
-from versecue.engine.speech.word import Word
+from versecue.engine.speech.word import Word, plain
 
 BREATH_S = 0.19  # after this much quiet the last word is whole
 MARGIN_S = 0.2  # without quiet, this much sound must follow it: "six" may be becoming "sixteen"
@@ -64,6 +65,11 @@ class Phrase:
         """Detection cannot know this of a name that is misheard and not yet mended."""
         words = [*self._kept, *self._open][-4:]
         return bool(words) and (citation.is_name(words[-1]) or citation.find(words, 0) is not None)
+
+    @property
+    def ends_in_numbers(self) -> bool:
+        last = plain(" ".join([*self.said[-2:], *self.tentative][-2:])).split()
+        return any(word in citation.NUMBERED or word in numerals().cardinals for word in last)
 
     def add(self, frame: Sound, voiced: bool) -> None:
         self._window = np.concatenate([self._window, frame])

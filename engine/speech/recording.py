@@ -1,6 +1,6 @@
 """Audio files: reading them, and hearing them on their own clock."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -15,12 +15,15 @@ from versecue.engine.speech.settings import SpeechSettings
 from versecue.engine.speech.sound import BLOCK, RATE, Sound, sane, silence
 
 if TYPE_CHECKING:
-    from collections.abc import Generator
-
     from versecue.engine.speech.whisper import Whisper
 
 MISSING_SHARE = 0.1  # of the length that the header promises; less may be the header's own rounding
+UNKNOWN_WAV_SIZE = 0x7FFF_0000  # a recorder that writes to a pipe states about the largest size
 _OTHER_FILE = "Give a recording such as a WAV, MP3, FLAC, Ogg or MP4 file."
+
+
+class CutShort(Misconfigured):
+    """Raised after all the sound that the file does hold."""
 
 
 def check_recording(path: Path) -> None:
@@ -33,7 +36,7 @@ def read_recording(path: Path) -> Sound:
     return np.concatenate(list(read_blocks(path)))
 
 
-def read_blocks(path: Path) -> "Generator[Sound]":
+def read_blocks(path: Path) -> Generator[Sound, None, None]:
     """The file's sound, a BLOCK at a time. A file that is cut short gives what it has, then raises."""
     rest = silence()
     try:
@@ -61,25 +64,29 @@ def _decode(path: Path) -> Iterator[Sound]:
         if not container.streams.audio:
             raise Misconfigured(f"{path} has no sound in it.", _OTHER_FILE)
         stream = container.streams.audio[0]
-        promised_s = float((stream.duration or 0) * (stream.time_base or 0))
+        stated_s = float((stream.duration or 0) * (stream.time_base or 0))
         samples = 0
         for piece in _mono(_frames(container.demux(stream))):
             samples += len(piece)
             yield piece
-        if not samples:
-            raise Misconfigured(f"{path} has no sound in it, or is cut short.", _OTHER_FILE)
-        if promised_s - samples / RATE > max(1.0, MISSING_SHARE * promised_s) and _length_is_stated(path):
-            raise Misconfigured(
-                f"{path} is cut short: it holds {samples / RATE:.0f} of its {promised_s:.0f} seconds.",
-                "Copy or export the recording again.",
-            )
+    if not samples:
+        raise Misconfigured(f"{path} has no sound in it, or is cut short.", _OTHER_FILE)
+    if _is_cut_short(path, samples / RATE, stated_s):
+        raise CutShort(
+            f"{path} is cut short: it ends after {samples / RATE:.0f} seconds, though it was longer.",
+            "Copy or export the recording again.",
+        )
 
 
-def _length_is_stated(path: Path) -> bool:
-    """FFmpeg only guesses the length of a raw MP3 or AAC stream that has no header for it."""
+def _is_cut_short(path: Path, seconds: float, stated_s: float) -> bool:
+    """FFmpeg takes a WAV's length from the file's size, and guesses that of an MP3 with no Xing header."""
     with path.open("rb") as file:
         head = file.read(1 << 16)
-    return head.startswith((b"fLaC", b"OggS")) or head[4:8] == b"ftyp" or b"Xing" in head or b"Info" in head
+    if head.startswith(b"RIFF"):
+        stated = int.from_bytes(head[4:8], "little")
+        return path.stat().st_size < (1 - MISSING_SHARE) * stated and stated < UNKNOWN_WAV_SIZE
+    exact = head.startswith(b"fLaC") or head[4:8] == b"ftyp" or b"Xing\0" in head or b"Info\0" in head
+    return exact and stated_s - seconds > max(0.5, MISSING_SHARE * stated_s)
 
 
 def _frames(packets: Iterator[av.Packet]) -> Iterator[av.AudioFrame]:  # type: ignore[type-arg]
@@ -114,8 +121,12 @@ def hear_recording(
     from versecue.engine.speech.stream import Stream
 
     stream = Stream(_whisper(settings, cache))
-    for block in read_blocks(path):
-        yield from stream.feed(block, expectation())
+    try:
+        for block in read_blocks(path):
+            yield from stream.feed(block, expectation())
+    except CutShort:
+        yield stream.finish()
+        raise
     yield stream.finish()
 
 

@@ -10,7 +10,8 @@ from versecue.engine.speech.voice import FRAME, FRAME_S, VoiceDetector
 from versecue.engine.speech.whisper import Whisper
 
 LEAD_IN_S = 0.3  # the voice detector is a little late
-URGENT_EVERY_S = 0.25
+REFERENCE_EVERY_S = 0.25
+EAGER_EVERY_S = 0.5  # a page is about to turn, or the speaker has drawn breath
 ORDINARY_EVERY_S = 0.76
 MUSIC_EVERY_S = 2.0
 PAUSE_S = 0.6
@@ -61,13 +62,16 @@ class Stream:
         return self._pass(phrase) if phrase.unheard_s >= LONGEST_UNHEARD_S else None
 
     def _is_due(self, phrase: Phrase) -> bool:
-        if phrase.unheard_s < URGENT_EVERY_S or (phrase.is_heard_out and not phrase.ends_in_doubt):
+        if phrase.unheard_s < REFERENCE_EVERY_S or (phrase.is_heard_out and not phrase.ends_in_doubt):
             return False
-        if phrase.in_reference:
+        urgent = self._expectation.urgent
+        if phrase.in_reference or (urgent and phrase.ends_in_numbers):
             return True
         if self._music.judge():
             return phrase.unheard_s >= MUSIC_EVERY_S
-        return self._expectation.urgent or phrase.quiet_s >= BREATH_S or phrase.unheard_s >= ORDINARY_EVERY_S
+        return phrase.unheard_s >= (
+            EAGER_EVERY_S if urgent or phrase.quiet_s >= BREATH_S else ORDINARY_EVERY_S
+        )
 
     def _pass(self, phrase: Phrase) -> Heard:
         settled = phrase.listen(self._expectation)

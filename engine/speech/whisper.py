@@ -23,12 +23,21 @@ STEP_S = 0.02  # of the encoder's output
 ALIGN_BEYOND_S = 0.3  # room for words that were never said to fall outside the sound
 NO_SPEECH = 0.7
 RIVALS = 12
+LEAST_ODDS = 0.003  # of a rival, against the likeliest
 
 
 @dataclass(frozen=True, slots=True)
 class Encoded:
     features: Any
     seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """About one token."""
+
+    sure: float = 1.0
+    rivals: tuple[str, ...] = ()
 
 
 class Whisper:
@@ -83,16 +92,18 @@ class Whisper:
         if not tokens or result.no_speech_prob > NO_SPEECH:
             return []
         new = range(len(forced), len(tokens))
-        sure = [1.0] * len(forced) + [self._sureness(result.logits[0][at], tokens[at]) for at in new]
+        doubts = [Doubt()] * len(forced) + [self._doubt(result.logits[0][at], tokens[at]) for at in new]
         firsts = list(accumulate(map(len, given), initial=0))[:-1]
         firsts += [at for at in new if at == 0 or self._opens_word(tokens[at])]
-        return self._words(encoded, tokens, firsts, sure)
+        return self._words(encoded, tokens, firsts, doubts)
 
     def likelihood(self, encoded: Encoded, prompt: str, text: str) -> float:
         """The log probability that the window begins with this text."""
         return sum(_logs(self._align(encoded, self._context(prompt), self._encode_text(text))))
 
-    def _words(self, encoded: Encoded, tokens: list[int], firsts: list[int], sure: list[float]) -> list[Word]:
+    def _words(
+        self, encoded: Encoded, tokens: list[int], firsts: list[int], doubts: list[Doubt]
+    ) -> list[Word]:
         aligned = self._align(encoded, self._start, tokens)
         starts = {token: step * STEP_S for token, step in reversed(aligned.alignments)}
         unprompted = _logs(aligned)
@@ -101,10 +112,11 @@ class Whisper:
             said = [at for at in range(first, after) if self._plain(tokens[at])] or [first]
             text = "".join(self._tokenizer.decode(tokens[first:after]).split())
             start_s, end_s = (starts.get(at, encoded.seconds) for at in (first, said[-1] + 1))
-            words.append(Word(text, start_s, end_s, min(sure[at] for at in said), unprompted[first]))
+            sure = min(doubts[at].sure for at in said)
+            words.append(Word(text, start_s, end_s, sure, unprompted[first], doubts[first].rivals))
         return words
 
-    def _sureness(self, logits: Any, token: int) -> float:
+    def _doubt(self, logits: Any, token: int) -> Doubt:
         """A capital, a hyphen or a comma is no rival: they leave the words as they are."""
         if logits.device != "cpu":
             logits = logits.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
@@ -113,7 +125,8 @@ class Whisper:
         rivals = {int(rival): self._plain(int(rival)) for rival in np.argpartition(odds, -RIVALS)[-RIVALS:]}
         same = sum(odds[rival] for rival, text in rivals.items() if text == self._plain(token))
         marks = sum(odds[rival] for rival, text in rivals.items() if not text and rival != self._end)
-        return min(1.0, float(same / max(odds.sum() - marks, 1e-9)))
+        sure = min(1.0, float(same / max(odds.sum() - marks, 1e-9)))
+        return Doubt(sure, tuple(text for rival, text in rivals.items() if text and odds[rival] > LEAST_ODDS))
 
     def _plain(self, token: int) -> str:
         return plain(self._tokenizer.decode([token]))

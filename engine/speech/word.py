@@ -11,6 +11,7 @@ class Word:
     end_s: float
     sure: float  # the probability of its least likely piece, spelling aside
     unprompted: float  # the log probability of its first piece, had there been no prompt
+    rivals: tuple[str, ...] = ()  # how else it might have begun
 
     @property
     def plain(self) -> str:

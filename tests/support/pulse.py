@@ -51,7 +51,7 @@ class Desk:
         self._server.send_signal(signal.SIGCONT)
 
     def play(self, sound, channels=(1, 2)):
-        """Start 16 kHz mono sound (`read_recording` gives it) on these channels; gives the player's process."""
+        """Start 16 kHz mono sound on these channels; gives the player's process."""
         tracks = np.zeros((len(sound), CHANNELS), "<f4")
         tracks[:, [channel - 1 for channel in channels]] = sound[:, None]
         path = self._folder / f"{len(self._players)}.raw"
