@@ -20,6 +20,7 @@ async def keep_current(hub: Hub, places: Places) -> None:
     async for _ in changes(places.bibles):
         found = await in_thread(partial(Library.load, places.cache, places.bibles))
         if _editions(found) != _editions(library):
+            hub.publish(hub.pipeline.use_library(found, None, hub.now()))  # it can be shown at once
             await _index(hub, found, places)
             library = found
         hub.report(HEALTH, _health(found))

@@ -17,7 +17,7 @@ TICK_S = 0.1
 
 async def keep_time(hub: Hub, after_tick: Callable[[], None] = lambda: None) -> None:
     while True:
-        hub.publish(hub.pipeline.tick(hub.now()))
+        hub.publish(hub.pipeline.tick(hub.now(), hub.backlog_s))
         after_tick()
         await asyncio.sleep(TICK_S)
 

@@ -81,7 +81,7 @@ class Replayer:
             t = heard.t
             spoke_at = t if heard.settled else spoke_at
             yield from pipeline.hear(heard)
-            if meaning and (query := pipeline.meaning_query()):
+            while meaning and (query := pipeline.meaning_query()):
                 yield from pipeline.hear_meaning(query, meaning.nearest(query, CANDIDATES), t)
         self.length_s = t
         yield from pipeline.finish(t)

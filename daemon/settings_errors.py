@@ -113,7 +113,7 @@ def _fault(detail: ErrorDetails, model: type[Section], table: Key, path: Key, ro
     elif should := re.match(r"\w+ (should .*)", message):
         cause = f"{key} {should[1]}."
     else:
-        cause = f"{key}: {message.removeprefix('Value error, ')}."
+        cause = f"{key}: {message.removeprefix('Value error, ')}" + ("" if message.endswith("?") else ".")
     return Fault(cause, f"Correct {key}{meaning}.")
 
 
