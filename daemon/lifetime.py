@@ -47,6 +47,7 @@ class Daemon:
         self._recorder = Recorder(hub, places.journal, settings)
         self._supervisor = Supervisor(hub)
         self._plan = Plan(hub, places, source, metrics.render)
+        self._pulse = {"pipeline": Part(partial(keep_time, hub, self._after_tick))}
         self._recorder.start()
         hub.witnesses += [self._week, metrics, Narrator()]
 
@@ -76,28 +77,31 @@ class Daemon:
             log.info("Stopped.")
 
     async def _serve(self) -> None:
-        settings = self._file.settings
-        await self._supervisor.apply(self._plan.slow_starters(settings))
+        hub, settings = self.hub, self._file.settings
+        # The surfaces wait for the concordance, so that the first sentence sent is fully understood.
+        await self._supervisor.apply(self._plan.slow_starters(settings) | self._pulse)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.hub.started(bibles.HEALTH), CONCORDANCE_PATIENCE_S)
+            await asyncio.wait_for(hub.started(bibles.HEALTH), CONCORDANCE_PATIENCE_S)
         await self._run_parts(settings)
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.hub.started("socket", "http"), SURFACES_PATIENCE_S)
+            await asyncio.wait_for(hub.started("socket", "http"), SURFACES_PATIENCE_S)
         self._notifier.ready()
-        if self.hub.healths["http"].state == "ready" and (links := local_links(settings.http)):
+        if hub.healths.get("http") == Health("ready") and (links := local_links(settings.http)):
             log.info("The operator's page is %s and the overlay is %s", links["operator"], links["overlay"])
-        async for settings in self._file.reloads():
-            hub = self.hub
-            hub.publish(hub.pipeline.configure(settings.detection, settings.display, hub.now()))
-            self._recorder.configure(settings)
-            await self._run_parts(settings)
+        await asyncio.Future()
 
     async def _run_parts(self, settings: Settings) -> None:
-        own = {
-            "pipeline": Part(partial(keep_time, self.hub, self._after_tick)),
-            "settings": Part(self._file.watch),
-        }
+        own = self._pulse | {"settings": Part(self._follow_settings)}
         await self._supervisor.apply(own | self._plan.everything(settings))
+
+    async def _follow_settings(self) -> None:
+        hub = self.hub
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._file.watch())
+            async for settings in self._file.reloads():
+                hub.publish(hub.pipeline.configure(settings.detection, settings.display, hub.now()))
+                self._recorder.configure(settings)
+                await self._run_parts(settings)
 
     def _after_tick(self) -> None:
         """Reached only while the loop turns and the pipeline answers, which is what the watchdog is for."""

@@ -61,7 +61,7 @@ class Plan:
             audio = audio.model_copy(update={"device": self.source})
         file = self.source if isinstance(self.source, Path) else None
         attempt = partial(listening.listen, file, audio, settings.speech, self.places.cache, self.hub)
-        return Part(attempt, (audio, settings.speech), finite=file is not None, costly=True)
+        return Part(attempt, (file or audio, settings.speech), finite=file is not None, costly=True)
 
     async def _stay_deaf(self) -> None:
         self.hub.report("audio", Health("off", "Started with --input none."))

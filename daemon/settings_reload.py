@@ -27,7 +27,7 @@ class SettingsFile:
         self._text = ""
         self._due = asyncio.Event()
         self._health = Health("ready")
-        if self._path.exists():
+        if os.path.exists(self._path):  # a file that was deleted while we were stopped asks for the defaults
             with suppress(Problem):
                 self._text = read_settings(self._last_good)
         try:

@@ -1,5 +1,6 @@
 """Settings and Bibles that change under the real process."""
 
+import mmap
 import signal
 from datetime import datetime, timedelta
 
@@ -73,8 +74,18 @@ def test_an_output_comes_and_goes_with_its_table(running):
     verse = running.home / "more" / "verse.txt"
     wait_for(lambda: verse.exists() and verse.read_text() == "Jesus wept.")
     running.configure(FILES)
-    running.process.send_signal(signal.SIGHUP)
     wait_for(lambda: running.health("text_files.2")["state"] == "absent")
+
+
+def test_sighup_reads_a_change_that_no_watcher_could_see(running):
+    running.configure(FILES + "[display]\nopacity = 0.3")
+    with (running.home / "config.toml").open("r+b") as file, mmap.mmap(file.fileno(), 0) as memory:
+        digit = memory.find(b"0.3") + 2
+        memory[digit] = ord("4")  # only the first write to a mapped page touches the file's times
+        wait_for(lambda: running.status()["opacity"] == 0.4)
+        memory[digit] = ord("7")
+        running.process.send_signal(signal.SIGHUP)
+        wait_for(lambda: running.status()["opacity"] == 0.7)
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ def test_it_serves_at_once_and_tells_systemd_json_readers_and_prometheus(tmp_pat
         systemd.bind(str(home / "notify"))
         systemd.settimeout(60)
         env = {"NOTIFY_SOCKET": str(home / "notify"), "WATCHDOG_USEC": "300000"}
+        (home / "stderr").touch()
+        env["JOURNAL_STREAM"] = "{0.st_dev}:{0.st_ino}".format((home / "stderr").stat())
         config = "[obs]\nport = 1"  # a projector that is off is no reason to stop feeding the watchdog
         with daemon(home, config, arguments=["--input", "none", "--json"], env=env) as running:
             running.say("Turn to Romans chapter eight verse twenty eight.")
@@ -45,7 +47,8 @@ def test_it_serves_at_once_and_tells_systemd_json_readers_and_prometheus(tmp_pat
     assert samples["versecue_integration_state", "obs", "ready"] == 0
     assert samples["versecue_backlog_seconds",] == 0
     assert [event["ref"] for event in running.events if event["event"] == "live"] == ["Rom.8.28"]
-    assert "Showing Romans 8:28" in running.log
+    assert "\n<6>Showing Romans 8:28" in running.log
+    assert "\n<4>obs: retrying." in running.log
     assert "twenty eight" not in running.log
     assert not (home / "versecue.sock").exists()
 
