@@ -34,8 +34,8 @@ def winners(scores: Scores, rule: Rule) -> NDArray[np.float64]:
     if rule == "simple":
         winner = np.maximum(scores[BYTES], scores[SHA256])
     else:  # spelled out, because the order of a float sum is part of its definition
-        winner = scores[BYTES] + scores[SHA256] + scores[BASE64] + scores[LEV] + scores[TRI] + scores[POLY2]
-        winner /= len(METRICS)
+        total = scores[BYTES] + scores[SHA256] + scores[BASE64] + scores[LEV] + scores[TRI] + scores[POLY2]
+        winner = total / len(METRICS)
     return winner
 
 
