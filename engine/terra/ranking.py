@@ -30,13 +30,13 @@ class Match:
 
 
 def winners(scores: Scores, rule: Rule) -> NDArray[np.float64]:
-    winner: NDArray[np.float64]
     if rule == "simple":
-        winner = np.maximum(scores[BYTES], scores[SHA256])
-    else:  # spelled out, because the order of a float sum is part of its definition
-        total = scores[BYTES] + scores[SHA256] + scores[BASE64] + scores[LEV] + scores[TRI] + scores[POLY2]
-        winner = total / len(METRICS)
-    return winner
+        larger: NDArray[np.float64] = np.maximum(scores[BYTES], scores[SHA256])
+        return larger
+    # Spelled out, because the order of a float sum is part of its definition.
+    total = scores[BYTES] + scores[SHA256] + scores[BASE64] + scores[LEV] + scores[TRI] + scores[POLY2]
+    mean: NDArray[np.float64] = total / len(METRICS)
+    return mean
 
 
 def best_first(scores: Scores, top: int) -> NDArray[np.intp]:
