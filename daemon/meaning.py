@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 from versecue.daemon.hub import Hub
 from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import Ref
+from versecue.engine.detection.paraphrase import NEIGHBOURS
 from versecue.engine.meaning.model import Model, indexed_translation
 from versecue.engine.meaning.settings import SemanticSettings
 from versecue.engine.problems import Misconfigured, Unavailable
@@ -21,7 +22,6 @@ from versecue.engine.search import NEAREST, Search, topic_of
 from versecue.integrations.link import Health
 
 NAME = "semantic"
-CANDIDATES = 8
 POLL_S = 0.1
 ANSWER_S = 30  # longer than this, and the worker has hung
 BUILD_STEP_S = 600  # at the lowest priority on a busy machine, even one step is slow
@@ -114,7 +114,7 @@ async def run(settings: SemanticSettings, hub: Hub, cache: Path) -> None:
             while True:
                 worker.check()
                 if query := hub.pipeline.meaning_query():
-                    near = await worker.nearest(query, CANDIDATES)
+                    near = await worker.nearest(query, NEIGHBOURS)
                     hub.publish(hub.pipeline.hear_meaning(query, near, hub.now()))
                 await asyncio.sleep(POLL_S)
         finally:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
-from versecue.daemon.meaning import CANDIDATES
 from versecue.daemon.places import Places
 from versecue.daemon.progress_bars import progress_on_stderr
 from versecue.daemon.pulse import TICK_S
@@ -12,6 +11,7 @@ from versecue.daemon.settings import Settings
 from versecue.engine.bible.library import Library
 from versecue.engine.commands import Command
 from versecue.engine.detection.concordance import Concordance
+from versecue.engine.detection.paraphrase import NEIGHBOURS
 from versecue.engine.events import Event
 from versecue.engine.meaning.index import MeaningIndex, prepare_index
 from versecue.engine.pipeline import Pipeline
@@ -82,7 +82,7 @@ class Replayer:
             spoke_at = t if heard.settled else spoke_at
             yield from pipeline.hear(heard)
             while meaning and (query := pipeline.meaning_query()):
-                yield from pipeline.hear_meaning(query, meaning.nearest(query, CANDIDATES), t)
+                yield from pipeline.hear_meaning(query, meaning.nearest(query, NEIGHBOURS), t)
         self.length_s = t
         yield from pipeline.finish(t)
 

@@ -108,7 +108,9 @@ class Aligner:
         tracks["idle"] = 0
         return tracks[tracks["score"] > 0]
 
-    def _begun(self, places: NDArray[np.int32], words: int, score: float, head_starts: NDArray[np.float32]) -> Tracks:
+    def _begun(
+        self, places: NDArray[np.int32], words: int, score: float, head_starts: NDArray[np.float32]
+    ) -> Tracks:
         if len(places) > RARE_PLACES:
             places = places[head_starts[self._text.verse_of[places]] >= EXPECTED]
         tracks = np.zeros(len(places), TRACK)
@@ -118,7 +120,11 @@ class Aligner:
 
     def _best(self, tracks: Tracks, head_starts: NDArray[np.float32]) -> Tracks:
         """The most promising, one for each place, best first."""
-        promise = tracks["score"] - (GAP_WIDEN + GAP_SKEW) * tracks["idle"] + head_starts[self._text.verse_of[tracks["place"]]]
+        promise = (
+            tracks["score"]
+            - (GAP_WIDEN + GAP_SKEW) * tracks["idle"]
+            + head_starts[self._text.verse_of[tracks["place"]]]
+        )
         order = np.argsort(-promise, kind="stable")[: 2 * MOST_TRACKS]
         _, firsts = np.unique(tracks["place"][order], return_index=True)
         return tracks[order[np.sort(firsts)[:MOST_TRACKS]]]

@@ -29,7 +29,7 @@ AHEAD_WORDS = 4
 AFTER_SENTENCE_S, AFTER_PAUSE_S, UNMARKED_S = 0.3, 1.2, 4.0
 FORGET_WORDS_S = 10.0
 RECENT_WORDS = 16
-ALREADY_READ = 0.45  # a window that chosen verses explain this well is no paraphrase
+ALREADY_READ = 0.35  # a window that chosen verses explain this well is no paraphrase
 LIKELY_BOOKS = 6
 
 
@@ -56,7 +56,7 @@ class Detector:
         self.use_library(library, concordance)
 
     def use_library(self, library: Library, concordance: Concordance | None) -> None:
-        self._library = library
+        self._library, self._concordance = library, concordance
         self._requests = TranslationRequests(library)
         self._follower = concordance and Follower(library, concordance, self.context, self._mood)
 
@@ -105,9 +105,9 @@ class Detector:
         return self._paraphrases.query()
 
     def hear_meaning(self, query: str, nearest: Sequence[tuple[Ref, float]], t: float) -> list[Proposal]:
-        if self._mood.singing(t) or self._mood.praying(t):
+        if not self._concordance or self._mood.singing(t) or self._mood.praying(t):
             return []
-        return self._paraphrases.weigh(query, nearest, self._library, t)
+        return self._paraphrases.weigh(query, nearest, self._concordance, t)
 
     def expectation(self, t: float) -> Expectation:
         place = self.context.place if t - self.context.used_at < FORGET_WORDS_S else None
@@ -127,7 +127,9 @@ class Detector:
             self._mood.hear(word.text, t)
             self._recent = [*self._recent[-RECENT_WORDS:], word]
             self._utterance = [*self._utterance[-RECENT_WORDS:], word.text]
-            found.proposals += self._direct.hear(word, [*words[at + 1 :], *ahead], t)
+            if cited := self._direct.hear(word, [*words[at + 1 :], *ahead], t):
+                found.proposals += cited
+                self._paraphrases.hear_reference()
             found.translation = self._requests.asked_for(self._recent) or found.translation
             command = (
                 spoken_command(self._utterance) if word.mark == STOP else leading_command(self._utterance)

@@ -127,7 +127,9 @@ class Direct:
         """The first that is meant: in "not verse 9, verse 10", the second."""
         start = self._start
         while mention := repaired(grammar, self._previous, start) or next(grammar.mentions(start), None):
-            denied = phrases("negation").closing(lead(grammar, mention, 3)) and not grammar.mark(mention.start - 1)
+            denied = phrases("negation").closing(lead(grammar, mention, 3)) and not grammar.mark(
+                mention.start - 1
+            )
             if not denied:
                 return mention
             start = max(mention.start + 1, min(mention.end, mention.number_end or mention.end))
@@ -223,7 +225,7 @@ class Direct:
             best = replace(best, ref=place)  # named after it was read: do not go back to its start
         if in_a_list and t < self._shown_at + READABLE_S:
             self._waiting = _Waiting(best, self._shown_at + READABLE_S)
-            return []
+            return [replace(best, offer_only=True)]
         self._shown_at = t
         self._context.move(best.ref, t, passage, asked=True)
         return [best]
@@ -252,7 +254,9 @@ class Direct:
         if other_day and ended:
             return []
         if other_day or not (told or corrected):
-            context.aside = Aside(first.book, first.chapter, t + (ELSEWHEN_S if other_day else ASIDE_S), other_day)
+            context.aside = Aside(
+                first.book, first.chapter, t + (ELSEWHEN_S if other_day else ASIDE_S), other_day
+            )
             mentioned = replace(proposal, confidence=0.45, why="the chapter was mentioned", offer_only=True)
             return [mentioned] if mention.names and not other_day else []
         self._open_chapter(proposal, t)

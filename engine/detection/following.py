@@ -19,7 +19,7 @@ from versecue.engine.detection.wording import fold, small_stems
 # Evidence, in the aligner's unit. A match's score and its verse's head start must add up to the bar.
 BAR = 29.0
 SPREAD = 3.0  # evidence that multiplies the odds by e
-LEAST_OFFERED = 24.0
+LEAST_OFFERED = 24.5
 LEAST_OFFERED_SCORE = 14.0  # a head start alone is no reason to offer a verse
 CLEAR_LEAD = 3.0
 BEYOND_WAITING = 20.0  # over the bar: the rivals are parallels, and no later word is likely to part them
@@ -164,7 +164,11 @@ class Follower:
         if match.score + candidate.bonus < BAR:
             return []
         self._context.move(Ref.at(match.index), t)
-        return [self._proposal(match, match.score + candidate.bonus, t, following=True)]
+        return [
+            self._proposal(
+                match, match.score + candidate.bonus, t, self._context.opened == self._context.place
+            )
+        ]
 
     def _adjustment(self, match: Match, t: float) -> float:
         place, reading = self._context.place, self._current()
@@ -173,7 +177,9 @@ class Follower:
         points += WHOLE_VERSE * (match.matched >= 0.85 * match.length)
         points += ANNOUNCED_QUOTE * (not nearby and self._mood.quoting(match.ended - match.began + 1))
         points -= IN_PRAYER * self._mood.praying(t)
-        points -= SMALL_TALK * (not nearby and match.matched < 2 * OPENING_WORDS + 1 and self._small_talk(match))
+        points -= SMALL_TALK * (
+            not nearby and match.matched < 2 * OPENING_WORDS + 1 and self._small_talk(match)
+        )
         at_it = reading is not None and match.began - reading.ended <= READING_WORDS
         if place and reading and match.index == place.index + 1 and place.step(1):
             points += self._turn(match, reading)
@@ -201,7 +207,12 @@ class Follower:
         explained = [word for word in self._span(match) if word.explained]
         stems = self._stems_of(match) if explained else set()
         own = match.score - sum(word.gain for word in explained if word.stem in stems)
-        if reading and explained and match.score >= reading.score + CORRECTION and reading.ended >= match.began:
+        if (
+            reading
+            and explained
+            and match.score >= reading.score + CORRECTION
+            and reading.ended >= match.began
+        ):
             return match.score - CLEAR_LEAD + candidate.bonus if own >= CORRECTION else own + candidate.bonus
         return own + candidate.bonus
 

@@ -42,7 +42,9 @@ class Grammar(Scanner):
     def mention_at(self, start: int) -> Mention | None:
         self.ran_out = False
         mention = Mention(start, start)
-        if not any(part(mention, start) for part in (self._chapter, self._verse, self._book, self._colon_pair)):
+        if not any(
+            part(mention, start) for part in (self._chapter, self._verse, self._book, self._colon_pair)
+        ):
             return None
         while self._next_part(mention):
             pass
@@ -67,7 +69,12 @@ class Grammar(Scanner):
                 return True
             if not mention.names and belongs and self._book(mention, at):
                 return True
-            if not mention.chapters and mention.names and mention.name_span[1] == at and self._bare_chapter(mention, at):
+            if (
+                not mention.chapters
+                and mention.names
+                and mention.name_span[1] == at
+                and self._bare_chapter(mention, at)
+            ):
                 return True
             if self.text(at) not in phrases("glue") and not self._ends_glue_phrase(at):
                 return False
@@ -147,7 +154,9 @@ class Grammar(Scanner):
 
     def _numbers_follow(self, at: int) -> bool:
         with self.glance():
-            labelled = self.text(at) in phrases("chapter") or (self.text(at) in phrases("verse") and self.text(at) != ":")
+            labelled = self.text(at) in phrases("chapter") or (
+                self.text(at) in phrases("verse") and self.text(at) != ":"
+            )
             return labelled or self.run(at, loosely=True) > at
 
     def _chapter(self, mention: Mention, start: int) -> bool:

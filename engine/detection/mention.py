@@ -51,13 +51,17 @@ class Mention:
     def places(self, book: Book, chapter_in_use: int | None = None) -> list[Place]:
         """What it could mean in this book, cheapest first."""
         places: dict[tuple[Ref, bool], Place] = {}
-        for chapter, verses, cost in sorted(self._readings(book, chapter_in_use), key=lambda row: row[2] + _stray(row[1])):
+        for chapter, verses, cost in sorted(
+            self._readings(book, chapter_in_use), key=lambda row: row[2] + _stray(row[1])
+        ):
             if verses[:1] == (TO_THE_END,) and book.has(chapter):
                 verses = (book.verse_counts[chapter - 1],)
             if book.has(chapter, *verses[:1]):
                 first = Ref(book, chapter, verses[0] if verses else 1)
                 last = self._last(first, verses[1:]) if verses else first.chapter_end
-                places.setdefault((first, not verses), Place(Passage(first, last), not verses, cost, _stray(verses)))
+                places.setdefault(
+                    (first, not verses), Place(Passage(first, last), not verses, cost, _stray(verses))
+                )
         return list(places.values())
 
     def _readings(self, book: Book, in_use: int | None) -> Iterator[tuple[int, tuple[int, ...], float]]:

@@ -4,21 +4,30 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 
-from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import Ref
+from versecue.engine.detection.concordance import Concordance
 from versecue.engine.detection.context import FAMOUS, Context
+from versecue.engine.detection.familiar import familiarity
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.proposal import Proposal
 from versecue.engine.detection.wording import fold, plain_words, small_stems
 
 FEWEST_WORDS, MOST_WORDS, STRIDE_WORDS = 6, 26, 13
-EVEN_ODDS = 0.86  # a likeness, with its bonuses, that is as often right as wrong
-SPREAD = 0.06
-EXPECTED_BONUS, SHARED_WORDS_BONUS, LEAD_BONUS = 0.16, 0.16, 0.5
+NEIGHBOURS = 40  # verses asked of the index; the last of them shows what a chance likeness is worth
+# Log-odds that a verse is meant, from a logistic fit to paraphrases and to ordinary preaching.
+BASE = -9.4
+PER_COSINE_ABOVE_CROWD = 22.6
+EXPECTED = 4.45  # for a famous verse, or one that the sermon points to
+PER_SHARED_RARITY = 0.33
+ANNOUNCED = 1.0  # after "Jesus said"
+PER_WORD_SHORT, FULL_WORDS = 0.35, 13  # a few words are like some verse by chance
+MOST_SHARED_RARITY = 20.0
+SPREAD = 1.5
 MOST_CONFIDENCE = 0.75
 LEAST_CONFIDENCE = 0.15
 MOST_OFFERS = 2
 MOST_WAITING = 4
+AGAIN_S, SURER = 300.0, 0.12
 
 
 class Paraphrases:
@@ -27,6 +36,7 @@ class Paraphrases:
         self._context = context
         self._words: deque[str] = deque(maxlen=MOST_WORDS)
         self._unasked = 0
+        self._offered: dict[Ref, tuple[float, float]] = {}  # confidence and time
         self._due: deque[str] = deque(maxlen=MOST_WAITING)
 
     def hear(self, text: str) -> None:
@@ -34,6 +44,10 @@ class Paraphrases:
         self._unasked += 1
         if len(self._words) == MOST_WORDS and self._unasked >= STRIDE_WORDS:
             self._ask()
+
+    def hear_reference(self) -> None:
+        """Its name and numbers would match the wrong verses."""
+        self._words.clear()
 
     def sentence_ended(self) -> None:
         """A very short sentence runs on into the next."""
@@ -49,39 +63,46 @@ class Paraphrases:
         return self._due.popleft() if self._due else None
 
     def weigh(
-        self, query: str, nearest: Sequence[tuple[Ref, float]], library: Library, t: float
+        self, query: str, nearest: Sequence[tuple[Ref, float]], concordance: Concordance, t: float
     ) -> list[Proposal]:
-        if len(nearest) < 2:
-            return []
-        head_starts, said = self._context.head_starts(t), _content(query)
-        crowd = nearest[-1][1]
+        head_starts, said = self._context.head_starts(t), _rarities(query, concordance)
+        base = BASE + ANNOUNCED * phrases("quoting").within(plain_words(query))
+        base -= PER_WORD_SHORT * max(0, FULL_WORDS - len(query.split()))
         proposals = []
         for ref, cosine in nearest:
-            wordings = (_content(translation.text(ref) or "") for translation in library.translations)
-            shared = max(len(said & words) for words in wordings)
-            likeness = (
-                cosine
-                + LEAD_BONUS * (cosine - crowd)
-                + EXPECTED_BONUS * min(1.0, float(head_starts[ref.index]) / FAMOUS)
-                + SHARED_WORDS_BONUS * min(1.0, (shared - 2) / 4)
+            verse = (
+                concordance.verse_tokens(row, ref.index).tolist() for row in range(len(concordance.starts))
             )
-            confidence = MOST_CONFIDENCE / (1 + math.exp((EVEN_ODDS - likeness) / SPREAD))
+            shared = [said[token] for token in said.keys() & set().union(*verse)]
+            odds = (
+                base
+                + PER_COSINE_ABOVE_CROWD * (cosine - nearest[-1][1])
+                + EXPECTED * max(familiarity(ref), min(0.7, float(head_starts[ref.index]) / FAMOUS))
+                + PER_SHARED_RARITY * min(MOST_SHARED_RARITY, math.fsum(shared))
+            )
+            confidence = MOST_CONFIDENCE / (1 + math.exp(-odds / SPREAD))
             if confidence >= LEAST_CONFIDENCE:
-                why = f"the meaning is close (cosine {cosine:.2f}), with {shared} words in common"
+                why = f"the meaning is close (cosine {cosine:.2f}), with {len(shared)} words in common"
                 proposals.append(Proposal(ref, "semantic", confidence, query, why, offer_only=True))
         proposals.sort(key=lambda proposal: -proposal.confidence)
-        return [each for each in proposals[:MOST_OFFERS] if each.confidence >= 0.9 * proposals[0].confidence]
+        best = [each for each in proposals[:MOST_OFFERS] if each.confidence >= 0.9 * proposals[0].confidence]
+        return [each for each in best if self._is_fresh(each, t)]
+
+    def _is_fresh(self, proposal: Proposal, t: float) -> bool:
+        """A sermon's theme would bring the same verse up every minute."""
+        self._offered = {ref: offer for ref, offer in self._offered.items() if t - offer[1] < AGAIN_S}
+        if proposal.confidence < self._offered.get(proposal.ref, (0.0, 0.0))[0] + SURER:
+            return False
+        self._offered[proposal.ref] = proposal.confidence, t
+        return True
 
     def _ask(self) -> None:
-        words = list(self._words)
-        for end in range(2, min(6, len(words) - FEWEST_WORDS + 2)):  # "Jesus said," is not part of the verse
-            if phrases("quoting").closing(plain_words(" ".join(words[:end]))):
-                words = words[end:]
-                break
         self._unasked = 0
-        if not self._already_read(len(words)):
-            self._due.append(" ".join(words))
+        if not self._already_read(len(self._words)):
+            self._due.append(" ".join(self._words))
 
 
-def _content(text: str) -> set[str]:
-    return set(fold(text)) - small_stems()
+def _rarities(text: str, concordance: Concordance) -> dict[int, float]:
+    """By token: from 0 for a word in every other sentence, to 5 for a rare one."""
+    tokens = filter(None, map(concordance.token_of.get, set(fold(text)) - small_stems()))
+    return {token: min(5.0, max(0.0, -math.log(concordance.chance[token]) - 4)) for token in tokens}

@@ -84,7 +84,9 @@ def _meant(grammar: Grammar, mention: Mention) -> bool:
         return mention.verse_labelled and kind == "alike" and mention.names[0].likeness > 0.8
     if grammar.text(mention.name_span[0]) in phrases("prose"):  # "is 3:16", "am 9:30"
         return False
-    heading = mention.start <= 1 and (mention.end == len(grammar.words) or bool(grammar.mark(mention.end - 1)))
+    heading = mention.start <= 1 and (
+        mention.end == len(grammar.words) or bool(grammar.mark(mention.end - 1))
+    )
     return heading or plausibility(grammar, mention, mention.names[0]) + mention.verse_labelled >= PLAUSIBLE
 
 
