@@ -57,21 +57,24 @@ class Daemon:
         serving = asyncio.create_task(self._serve())
         in_terminal = os.isatty(STDERR)
 
+        def stop(*_: object) -> None:
+            _end_process_after(STOP_DEADLINE_S)
+            loop.call_soon_threadsafe(serving.cancel)
+
         def hung_up() -> None:
             if in_terminal and not os.isatty(STDERR):  # its window was closed: do not listen on unseen
-                serving.cancel()
+                stop()
             else:
                 self._file.request_reload()
 
         for number in (signal.SIGTERM, signal.SIGINT):
-            loop.add_signal_handler(number, serving.cancel)
+            signal.signal(number, stop)  # not through the loop, which may be what has hung
         loop.add_signal_handler(signal.SIGHUP, hung_up)
         try:
             with suppress(asyncio.CancelledError):
                 await serving
         finally:
             self._notifier.stopping()
-            _end_process_after(STOP_DEADLINE_S)
             await self._supervisor.apply({})
             self._recorder.stop()
             log.info("Stopped.")
@@ -113,7 +116,7 @@ class Daemon:
 
 
 def _end_process_after(seconds: float) -> None:
-    """A hung driver or disk may hold a thread that Python would wait for."""
+    """Whatever hangs: the journal already has all that was acknowledged."""
     timer = threading.Timer(seconds, os._exit, [0])
     timer.daemon = True
     timer.start()

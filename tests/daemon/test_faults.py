@@ -6,6 +6,7 @@ import random
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.daemon import daemon
+from tests.support.osc import message, send_udp
 from tests.support.rigs import require, wait_for
 from versecue.daemon.journal import read_journal
 
@@ -122,6 +124,46 @@ def test_a_stalled_output_delays_no_other_and_not_the_exit(tmp_path):
             wait_for(lambda: running.health("webhook")["state"] == "retrying")
             assert running.stop() == 0
     assert [each.event for each in read_journal(tmp_path / "journal")] == ["start", "live", "stop"]
+
+
+HANGS_ON_HOLD = """
+import sys, time
+from versecue.daemon.cli import main
+from versecue.engine.pipeline import Pipeline
+
+def tick(pipeline, *_):
+    if pipeline.state.hold:
+        print("hung", file=sys.stderr, flush=True)
+        time.sleep(3600)
+    return []
+
+Pipeline.tick = tick
+del sys.argv[0]
+main()
+"""
+
+
+def test_a_hung_pipeline_starves_the_watchdog_and_still_obeys_sigterm(tmp_path_factory):
+    home = tmp_path_factory.mktemp("h")
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(home / "notify"))
+        systemd.setblocking(False)
+
+        def pings():
+            told = []
+            with contextlib.suppress(BlockingIOError):
+                while True:
+                    told.append(systemd.recv(999))
+            return told.count(b"WATCHDOG=1")
+
+        env = {"NOTIFY_SOCKET": str(home / "notify"), "WATCHDOG_USEC": "300000"}
+        with daemon(home, env=env, prefix=[sys.executable, "-c", HANGS_ON_HOLD]) as running:
+            wait_for(pings)
+            send_udp(running.osc_port, message("/versecue/hold"))
+            wait_for(lambda: "hung" in running.log)
+            pings()
+            assert running.stop() == 0
+            assert pings() == 0
 
 
 def test_waking_from_a_long_sleep_ends_the_service_once(tmp_path):
