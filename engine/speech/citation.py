@@ -10,6 +10,7 @@ from functools import cache
 from itertools import islice
 
 import jellyfish
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from versecue.engine.bible.books import BOOKS, Book
@@ -25,6 +26,7 @@ LONGEST_NAME = 3  # words that one name is misheard as
 SHORTLIST, SHORTLIST_OF_NAMED = 4, 2  # each costs a pass of the decoder
 HINT = 0.15
 LEAST_LIKENESS = 0.48
+LIKE_NUMBER = 60  # percent
 SURE = 0.9
 # How much less likely than the words as heard a book may sound, in nats, by what follows it.
 BEFORE_CHAPTER, BEFORE_NUMBERS, BEFORE_LESS = 8.0, 6.0, 3.5
@@ -90,13 +92,12 @@ def mended(
     """The words up to the numbers, if a book fits the sound better. Those before `first` are settled."""
     at = citation.numbers_at
     heard = [word.text for word in words[:at]]
+    if at > 1 and not is_name(words[at - 1]) and (book := _named(words[: at - 1])):
+        return _mended_chapter(words[: at + citation.length], at - 1, book, score)
     named = _named(words[:at])
-    if (
-        named
-        and named.has(citation.chapter or 1)
-        and words[at - 1].sure >= SURE
-        and not _has_doubtful_ordinal(words[:at])
-    ):
+    # A book that detection expects is in the prompt, which makes Whisper surer of it than the sound does.
+    sure = words[at - 1].sure >= SURE and words[at - 1].plain not in plain(" ".join(expected)).split()
+    if named and sure and named.has(citation.chapter or 1) and not _has_doubtful_ordinal(words[:at]):
         return None
     numbers = [word.text.rstrip(".,") for word in words[at : at + citation.length]]
 
@@ -114,6 +115,20 @@ def mended(
         return None
     best, _ = max([(heard, named), *rivals], key=lambda reading: worth(*reading))
     return None if best is heard else best
+
+
+def _mended_chapter(
+    words: Sequence[Word], at: int, book: Book, score: Callable[[str], float]
+) -> list[str] | None:
+    """What stands between a book and a number may be its chapter: "Samuel sixting twenty two"."""
+    before, after = [word.text for word in words[:at]], [word.text for word in words[at + 1 :]]
+    chapters = [name for name, value in numerals().cardinals.items() if book.has(value)]
+    alike = process.extract(words[at].plain, chapters, scorer=fuzz.ratio, limit=2, score_cutoff=LIKE_NUMBER)
+    if words[at].sure >= SURE or not alike:
+        return None
+    worth = {name: score(" ".join([*before, name, *after])) + BEFORE_LESS for name, *_ in alike}
+    best = max(worth, key=worth.__getitem__)
+    return [*before, best] if worth[best] > score(" ".join(word.text for word in words)) else None
 
 
 def _named(words: Sequence[Word]) -> Book | None:

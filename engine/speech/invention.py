@@ -26,8 +26,9 @@ def without_inventions(words: Sequence[Word], first: int, prompt: str, voice_end
         if echo or pair in pairwise(plains[: at + 1]):
             letters = sum(len(word.plain) for word in rest)
             hurried = letters > FASTEST_LETTERS_PER_S * (voice_ends_s - words[at].start_s)
+            squeezed = any(word.end_s == word.start_s for word in rest[:2])
             opening = rest[:ECHO_WORDS]
             unheard = echo and sum(word.unprompted for word in opening) < UNHEARD * len(opening)
-            if hurried or unheard:
+            if hurried or squeezed or unheard:
                 return list(words[first:at])
     return list(words[first:])

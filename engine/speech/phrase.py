@@ -23,6 +23,7 @@ BREATH_S = 0.19  # after this much quiet the last word is whole
 MARGIN_S = 0.2  # without quiet, this much sound must follow it: "six" may be becoming "sixteen"
 SURE = 0.7  # a word this likely needs no second pass
 SURE_NUMBER = 0.85
+GUESS = 0.08
 OVERDUE_S = 1.8  # more passes will not make a word any surer
 OVERLAP_WORDS, OVERLAP_IN_REFERENCE = 3, 5
 LONGEST_S = 8.0
@@ -82,13 +83,15 @@ class Phrase:
         """One pass; gives the words that it settled."""
         earlier = [word.plain for word in self._open]
         named = self._read(expectation)
-        if self.quiet_s >= BREATH_S and self._open:
+        if self._open:
             self._drop_false_stop()
         return self._settle(max(named, self._count_ripe(earlier, named)))
 
     def close(self, expectation: Expectation) -> tuple[str, ...]:
         if not self.is_heard_out:
             self._read(expectation)
+        while self._open and self._open[-1].sure < GUESS:  # a cough, or a page turning
+            self._open.pop()
         return self._settle(len(self._open))
 
     @property
@@ -130,7 +133,7 @@ class Phrase:
     def _drop_false_stop(self) -> None:
         """Whisper ends any window with a full stop, but "twenty" and a breath may yet be "twenty eight"."""
         last = self._open[-1]
-        if citation.is_number(last) or citation.is_name(last):
+        if citation.is_number(last) or citation.is_name(last) or last.plain.title() in citation.ORDINALS:
             self._open[-1] = replace(last, text=last.text.rstrip("."))
 
     def _count_ripe(self, earlier: Sequence[str], named: int) -> int:

@@ -7,7 +7,8 @@ from versecue.engine.speech.heard import Expectation
 
 # It shows numbers spelt out, and holds no reference, so that an echo of it can put no verse on the screen.
 STYLE = "Hymn one twenty one, page four three. Now find the chapter and verse."
-HARD_NAMES = ("Habakkuk", "Zechariah", "First Thessalonians")
+# None of these is near another book: a prompted Habakkuk makes one of Haggai.
+HARD_NAMES = ("Ecclesiastes", "First Thessalonians")
 MOST_NAMES = 4  # every word of a prompt is paid for on every pass
 EARLIER_WORDS = 8
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]{4,}")

@@ -39,6 +39,7 @@ def mended(text, scores, expected=()):
         ("read for Samuel twenty five", "read First Samuel"),
         ("first the? Sologians? chapter five", "first Thessalonians"),
         ("in Job? two verse", "in Joel"),
+        ("second Samuel sixting? twenty two", "second Samuel sixteen"),
     ],
 )
 def test_a_book_that_fits_the_sound_replaces_a_mishearing(heard, said):
