@@ -98,7 +98,7 @@ class Pipeline:
         self._director.playlist = self._director.playlist.with_notes(notes)
         return self._redrawn(t)
 
-    def use_library(self, library: Library, concordance: Concordance, t: float) -> list[Event]:
+    def use_library(self, library: Library, concordance: Concordance | None, t: float) -> list[Event]:
         director, wanted = self._director, self._director.display.translation
         arrived = installed(library, wanted) and not installed(self.library, wanted)
         if arrived or not installed(library, self.state.translation):

@@ -6,13 +6,14 @@ from versecue.engine.bible.books import Book
 from versecue.engine.bible.reference import Passage
 from versecue.engine.detection import booknames
 from versecue.engine.detection.context import Context
+from versecue.engine.detection.intent import lead
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention, Place
-from versecue.engine.detection.plausibility import PLAUSIBLE, POSSIBLE, lead, plausibility
+from versecue.engine.detection.plausibility import PLAUSIBLE, POSSIBLE, plausibility
 from versecue.engine.detection.scanner import Scanner
 
 CLEAR_LEAD = 0.55  # points by which the best meaning must beat the next to be shown
-STRAINED = 1.45  # a reading of the numbers that costs this much is only offered
+STRAINED = 1.6  # a reading of the numbers that costs this much is only offered
 IMPOSSIBLE = 2.8
 IN_CONTEXT = 3.0  # points for "verse ten" or "chapter four" with a passage open
 RECENT_BOOK = 0.6
@@ -42,6 +43,8 @@ class _Meaning:
 
 def cite(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[Citation]:
     """Best first. When two are close, neither is confident."""
+    if not mention.has_numbers:
+        return []
     meanings = (
         _named(scanner, mention, context, t) if mention.names else _unnamed(scanner, mention, context, t)
     )
@@ -61,9 +64,10 @@ def cite(scanner: Scanner, mention: Mention, context: Context, t: float) -> list
 
 def _confidence(meaning: _Meaning, rivals: int) -> float:
     points = meaning.points + meaning.favour
-    if rivals > 1 or meaning.place.cost >= STRAINED or points < PLAUSIBLE:
+    place = meaning.place
+    if rivals > 1 or place.cost + place.strays * (place.cost > 1) >= STRAINED or points < PLAUSIBLE:
         return 0.6 if points >= PLAUSIBLE else 0.5
-    return min(0.99, 0.9 + 0.04 * (points - PLAUSIBLE) - 0.05 * meaning.place.cost)
+    return min(0.99, 0.9 + 0.04 * (points - PLAUSIBLE) - 0.05 * place.cost)
 
 
 def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
@@ -78,7 +82,7 @@ def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> li
             why += f"; {name.why or booknames.terra_scores(heard, name.stem)}"
         for book in books:
             for place in mention.places(book, _chapter_in_use(book, context, t)):
-                favour = IN_NOTES if context.noted(place.passage.first) else RECENT_BOOK * (book in recent)
+                favour = IN_NOTES * context.noted(place.passage.first) + RECENT_BOOK * (book in recent)
                 meanings.append(_Meaning(place, points, why, favour))
     return meanings
 

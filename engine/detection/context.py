@@ -54,6 +54,7 @@ class Context:
         self.place: Ref | None = None  # the verse in hand, on screen or not
         self.passage: Passage | None = None  # what was announced, while the place is inside it
         self.opened: Ref | None = None  # the last place that was asked for; a quotation does not move it
+        self.asked = False  # the place was named, and has not been read yet
         self.used_at = 0.0
         self.aside: Aside | None = None
         self._warmth: dict[Ref, float] = {}  # by chapter, as of `used_at`
@@ -71,7 +72,7 @@ class Context:
         if asked:
             self.aside = None
         self.passage = passage or (self.passage if self.passage and ref in self.passage else None)
-        self.place, self.used_at = ref, t
+        self.place, self.used_at, self.asked = ref, t, asked
 
     def hint(self, verses: Iterable[int], head_start: float, until: float) -> None:
         self._hints = [*self._hints[-MOST_HINTS:], Hint(list(verses), head_start, until)]

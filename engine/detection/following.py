@@ -48,6 +48,8 @@ READING_WORDS = 5  # the reader is at it if the verse matched this recently
 ENDED_WORDS = 3
 MEMORY_WORDS = 128
 SOON_VERSES = 3
+MOST_PARALLELS = 2
+PARALLEL = 0.5  # the confidence of a verse with the same words as the one chosen
 
 
 @dataclass(slots=True)
@@ -64,6 +66,10 @@ class _Candidate:
     bonus: float  # its head start and adjustments
 
 
+def _same_words(match: Match, other: Match) -> bool:
+    return match.score >= other.score - 1.5 and match.ended > other.began + 1
+
+
 def _echoes(match: Match, in_hand: Match | None) -> bool:
     """Whether the verse in hand fits the same few words as well, as when it is quoted again."""
     return in_hand is not None and match.matched <= OPENING_WORDS and in_hand.score >= match.score - 1
@@ -78,6 +84,7 @@ class Follower:
         self._aligner = Aligner(concordance)
         self._spoken: deque[_Spoken] = deque(maxlen=MEMORY_WORDS)
         self._candidates: dict[int, _Candidate] = {}  # each verse's best, until its words end
+        self._latest: list[Match] = []  # all that end on the last word
         self._reading: Match | None = None  # the latest of the verse in hand
 
     @property
@@ -101,10 +108,10 @@ class Follower:
         proposals = []
         for stem in fold(text):
             head_starts = self._head_starts(t)
-            matches = self._aligner.hear(stem, head_starts)
+            self._latest = self._aligner.hear(stem, head_starts)
             self._spoken.append(_Spoken(text, stem, self._aligner.gain))
             text = ""
-            proposals += self._weigh(matches, head_starts, t)
+            proposals += self._weigh(head_starts, t)
             proposals += self._conclude(t, self._aligner.count - ENDED_WORDS)
         return proposals
 
@@ -133,9 +140,9 @@ class Follower:
             head_starts[first:end] = np.maximum(general, lock * near + 0.3 * np.minimum(general, FAMOUS))
         return head_starts
 
-    def _weigh(self, matches: list[Match], head_starts: NDArray[np.float32], t: float) -> list[Proposal]:
+    def _weigh(self, head_starts: NDArray[np.float32], t: float) -> list[Proposal]:
         place, proposals, in_hand = self._context.place, [], None
-        for match in matches:
+        for match in self._latest:
             head_start = float(head_starts[match.index])
             if match.score + head_start < BAR / 2:
                 continue
@@ -235,7 +242,7 @@ class Follower:
         if not over:
             return []
         best, evidence = over[0], self._evidence(over[0])
-        if best is ranked[0] and evidence >= BAR and len(self._rivals(ranked)) <= SOON_VERSES:
+        if best is ranked[0] and evidence >= BAR and len(self._rivals(ranked)) <= MOST_PARALLELS + 1:
             return self._choose(ranked, t)
         for each in over:
             del self._candidates[each.match.index]
@@ -250,18 +257,20 @@ class Follower:
 
     def _choose(self, ranked: list[_Candidate], t: float) -> list[Proposal]:
         context, evidence = self._context, self._evidence(ranked[0])
-        best = self._in_open_book([each.match for each in ranked], t)
+        others = [match for match in self._latest if match.index not in self._candidates]
+        matches = [*(each.match for each in ranked), *others]
+        best = self._in_open_book(matches, t)
         ref = Ref.at(best.index)
         following = any(ref in chapter_of(place) or ref == place.step(1) for place in context.places(t))
         proposals = [self._proposal(best, evidence, t, following)]
-        for each in ranked:
-            parallel = each.match.score >= 0.9 * best.score >= BAR / 2 and each.match.ended > best.began + 1
-            if parallel and each.match is not best and not following and len(proposals) < SOON_VERSES:
-                why = f"its wording is also that of {ref.label}"
-                snippet = proposals[0].snippet
-                proposals.append(
-                    Proposal(Ref.at(each.match.index), "quotation", 0.5, snippet, why, offer_only=True)
+        parallels = [match for match in matches if match is not best and _same_words(match, best)]
+        why = f"its wording is also that of {ref.label}"
+        for match in [] if following or best.score < BAR / 2 else parallels[:MOST_PARALLELS]:
+            proposals.append(
+                Proposal(
+                    Ref.at(match.index), "quotation", PARALLEL, proposals[0].snippet, why, offer_only=True
                 )
+            )
         self._candidates.clear()
         self._explain(best)
         if not self._mood.singing(t):
@@ -274,7 +283,7 @@ class Follower:
         best, books = matches[0], [place.book for place in self._context.places(t)]
         if self._context.noted(Ref.at(best.index)) or self._context.aside_at(t):
             return best
-        same = (each for each in matches if each.score >= best.score - 1.5 and each.ended == best.ended)
+        same = (each for each in matches if _same_words(each, best))
         return next((each for each in same if Ref.at(each.index).book in books[:1]), best)
 
     def _span(self, match: Match) -> list[_Spoken]:

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from versecue.engine.detection import booknames
 from versecue.engine.detection.booknames import Name
+from versecue.engine.detection.intent import introduced
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import TO_THE_END, Mention, Row, cheapest
 from versecue.engine.detection.numbers import cardinal, numerals, ordinal, readings
-from versecue.engine.detection.plausibility import POSSIBLE, introduced, plausibility
+from versecue.engine.detection.plausibility import POSSIBLE, plausibility
 from versecue.engine.detection.scanner import Scanner
 from versecue.engine.detection.words import STOP, Word
 
@@ -187,6 +188,7 @@ class Grammar(Scanner):
             mention.counting = end - at == 1 or not mention.names
             end -= not mention.counting
         mention.chapters, mention.end, mention.number_end = readings(self.words[at:end]), end, end
+        mention.in_digits = self.text(at).isdigit()
         mention.broken = after_name and self.mark(start - 1) == STOP
         if len(cheapest(mention.chapters)) > 1:
             self._range(mention)

@@ -9,7 +9,8 @@ from versecue.engine.bible.reference import Passage, Ref
 from versecue.engine.detection.booknames import Name
 
 GLUED = 0.5  # the cost of reading 316 as 3:16
-JUST_PAST_THE_END = 1.5  # "Romans 17" is as likely a slip as it is 1:7
+HARDLY_GLUED = 2.2  # number words are not glued, and "Romans 17" is as likely a slip as it is 1:7
+AFTER_LABEL = 0.2  # "chapter twenty five" is one number more surely than "Luke twenty five" is
 TO_THE_END = 10**9  # longer than any number that is read
 
 Row = tuple[tuple[int, ...], float]  # numbers and their cost
@@ -34,6 +35,7 @@ class Mention:
     book_number: int | None = None
     chapters: list[Row] = field(default_factory=list)  # a chapter, and perhaps a verse with no label
     verses: list[Row] = field(default_factory=list)
+    in_digits: bool = False  # the chapter
     chapter_labelled: bool = False
     verse_labelled: bool = False
     number_end: int = 0  # just after the number that settles the first verse
@@ -47,6 +49,11 @@ class Mention:
     @property
     def has_numbers(self) -> bool:
         return bool(self.chapters or self.verses)
+
+    @property
+    def may_be_one_number(self) -> bool:
+        """ "Twenty, five" may be a chapter and a verse, or a chapter that still awaits its verse."""
+        return not self.verses and any(len(row) == 1 for row, _ in self.chapters)
 
     def places(self, book: Book, chapter_in_use: int | None = None) -> list[Place]:
         """What it could mean in this book, cheapest first."""
@@ -76,9 +83,10 @@ class Mention:
             if book.chapters == 1 and not self.chapter_labelled and (len(row) == 1 or row[0] != 1):
                 yield 1, row, cost
                 continue
-            yield row[0], row[1:], cost
-            digits, glued = str(row[0]), GLUED if row[0] > book.chapters + 2 else JUST_PAST_THE_END
-            if len(row) == 1 and not book.has(row[0]) and (len(digits) > 2 or not self.chapter_labelled):
+            yield row[0], row[1:], cost + AFTER_LABEL * (self.chapter_labelled and len(row) > 1)
+            if len(row) == 1 and not book.has(row[0]) and (row[0] > 99 or not self.chapter_labelled):
+                digits = str(row[0])
+                glued = GLUED if self.in_digits and row[0] > book.chapters + 2 else HARDLY_GLUED
                 for cut in range(1, len(digits)):
                     if digits[cut] != "0":
                         yield int(digits[:cut]), (int(digits[cut:]),), cost + glued

@@ -1,42 +1,15 @@
 """How much a mention looks like a reference, and not like "my job, 9 to 5"."""
 
 from versecue.engine.detection.booknames import Name
+from versecue.engine.detection.intent import lead, summoned
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
 from versecue.engine.detection.scanner import Scanner
-from versecue.engine.detection.words import STOP
 
 PLAUSIBLE = 2.4  # points enough to show
 POSSIBLE = 1.4  # enough to offer
 NAME_POINTS = {"names": 2.5, "common": 1.5, "short": 1.0, "typed": 0.5, "misheard": 0.3}
 LONG_NAME = 6  # letters; a short word sounds like some book by chance
-LEAD_WORDS = 14
-SUMMONS_REACH = 10
-
-
-def lead(scanner: Scanner, mention: Mention, most: int = LEAD_WORDS) -> list[str]:
-    """The words of the sentence before the mention."""
-    start = mention.start
-    while start > max(0, mention.start - most) and scanner.mark(start - 1) != STOP:
-        start -= 1
-    return scanner.texts[start : mention.start]
-
-
-def summoned(scanner: Scanner, mention: Mention) -> bool:
-    """Whether people are being told to go there."""
-    before = lead(scanner, mention)
-    for end in range(len(before), max(0, len(before) - SUMMONS_REACH), -1):
-        if phrases("remarking").closing(before[:end]):
-            return False
-        if phrases("summons").closing(before[:end]):
-            return True
-    return False
-
-
-def introduced(scanner: Scanner, mention: Mention) -> bool:
-    """Whether the words before it lead up to a book."""
-    before = lead(scanner, mention, 4)
-    return not before or any(phrases(name).closing(before) for name in ("bookish", "placing", "summons"))
 
 
 def plausibility(scanner: Scanner, mention: Mention, name: Name) -> float:
@@ -64,10 +37,13 @@ def _setting_points(scanner: Scanner, mention: Mention, distinctive: bool) -> fl
         mention.verse_labelled and ":" not in scanner.texts[mention.start : mention.end]
     )
     bookish = phrases("bookish").closing(before)
+    quoted = mention.verse_labelled and phrases("saying").opening(
+        scanner.texts[mention.end : mention.end + 3]
+    )
     points = 0.0
     if bookish > 1 or phrases("summons").closing(before):
         points = 1.5
-    elif phrases("not_bookish").closing(before) and not (labelled_in_words or distinctive):
+    elif phrases("not_bookish").closing(before) and not (labelled_in_words or distinctive or quoted):
         points = -2.5
     elif bookish or summoned(scanner, mention):
         points = 1.5 if bookish and summoned(scanner, mention) else 1.0

@@ -36,7 +36,7 @@ class Surprise:
         """What a verse gains by having this word next, in natural logarithms."""
         text, own = self._text, PARALLELS * len(self._text.starts)
         two_back, before, token = (text.token_of.get(each, BREAK) for each in (*self._stems, stem))
-        stock = (*self._stems, stem) in _stock_triples()
+        stock = not _stock_runs().isdisjoint([(*self._stems, stem), (self._stems[1], stem)])
         pairs_before, self.pairs = len(self.pairs), self._pairs(before, token)
         self._stems = self._stems[1], stem
         if token == BREAK:
@@ -70,6 +70,9 @@ class Surprise:
 
 
 @cache
-def _stock_triples() -> frozenset[tuple[str, ...]]:
+def _stock_runs() -> frozenset[tuple[str, ...]]:
+    """The first two words of each stock phrase, and every three."""
     folded = (fold(phrase) for phrase in entries(table("wording")["stock"]))
-    return frozenset(tuple(stems[at : at + 3]) for stems in folded for at in range(len(stems) - 2))
+    return frozenset(
+        tuple(stems[max(0, end - 3) : end]) for stems in folded for end in range(2, len(stems) + 1)
+    )

@@ -9,20 +9,21 @@ from versecue.engine.bible.reference import Passage, Ref
 from versecue.engine.detection import booknames
 from versecue.engine.detection.grammar import Grammar
 from versecue.engine.detection.language import phrases
-from versecue.engine.detection.mention import Mention, Place, cheapest
+from versecue.engine.detection.mention import HARDLY_GLUED, Mention, Place, cheapest
 from versecue.engine.detection.plausibility import PLAUSIBLE, plausibility
-from versecue.engine.detection.words import Word, split
+from versecue.engine.detection.words import STOP, Word, split
 from versecue.engine.problems import Problem
 
 EXAMPLE = 'Write it like "John 3:16" or "1 Cor 13:4-7".'
 OSIS_RANGE = re.compile(r"^(\w+)\.(\d+\.\d+)-\1\.")
+BRACKETED_END = re.compile(r"(?<=\d)\s*\(\w+\)$")  # "(KJV)", as a caption has it
 SURE_LIKENESS = 0.75
 LONGEST_LINE_WORDS = 400
 
 
 def parse_reference(text: str) -> Passage:
     """A chapter, or a book alone, gives all of that chapter or of the first."""
-    words = [Word(word.text, "" if word.mark == "." else word.mark) for word in _typed_words(text)]
+    words = [Word(word.text, "" if word.mark == STOP else word.mark) for word in _typed_words(text)]
     mention = next(Grammar(words, typed=True).mentions(), None)
     if not mention or not mention.names or mention.start > 0 or mention.end < len(words):
         raise Problem(f'"{text[:60]}" is not a reference.', EXAMPLE)
@@ -32,7 +33,8 @@ def parse_reference(text: str) -> Passage:
         raise Problem(f'No book is called "{text[:60]}".', EXAMPLE)
     if not mention.has_numbers:
         mention.chapters = [((1,), 0.0)]
-    places = sorted((place for book in books for place in mention.places(book)), key=lambda place: place.cost)
+    places = [place for book in books for place in mention.places(book) if place.cost < HARDLY_GLUED]
+    places.sort(key=lambda place: place.cost)
     if not places:
         raise Problem(f'"{text[:60]}" is not in the Bible.', _bounds(books[0], mention))
     if rivals := [place.passage.first.label for place in places if place.cost == places[0].cost][1:]:
@@ -53,7 +55,8 @@ def find_references(text: str) -> list[Passage]:
 
 def _typed_words(text: str) -> list[Word]:
     """Completes the beginning of a name, when only one book begins so."""
-    words = split(OSIS_RANGE.sub(r"\1.\2-", text.strip()[:200]))
+    text = re.sub(r"(?i)^([12])(?=th\b)", r"\1 ", text.strip())  # 1TH is a book, and no ordinal
+    words = split(OSIS_RANGE.sub(r"\1.\2-", BRACKETED_END.sub("", text[:200])))
     listed = booknames.listed_names([word.text for word in words])
     for at, word in enumerate(words[:2]):
         if at not in listed and len(word.text) > 2 and len(names := booknames.begun(word.text)) == 1:
