@@ -12,14 +12,14 @@ from functools import partial
 from versecue.daemon import bibles
 from versecue.daemon.hub import Hub
 from versecue.daemon.journal.recorder import Recorder
-from versecue.daemon.logs import Narrator
-from versecue.daemon.metrics import Metrics
-from versecue.daemon.notify import Notifier
+from versecue.daemon.monitoring.logs import Narrator
+from versecue.daemon.monitoring.metrics import Metrics
+from versecue.daemon.monitoring.notify import Notifier
 from versecue.daemon.parts import Plan, Source
 from versecue.daemon.places import Places
 from versecue.daemon.pulse import Week, keep_time
 from versecue.daemon.settings import Settings
-from versecue.daemon.settings_reload import SettingsFile
+from versecue.daemon.settings.reload import SettingsFile
 from versecue.daemon.supervise import Part, Supervisor
 from versecue.daemon.web.links import local_links
 from versecue.engine.bible.library import Library

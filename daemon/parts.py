@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from versecue.daemon import bibles, listening, local_socket, meaning, notes, registry
+from versecue.daemon import bibles, listening, meaning, notes, registry
 from versecue.daemon.hub import Hub, HubLink
+from versecue.daemon.local_socket import server as local_socket
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings
 from versecue.daemon.supervise import Part

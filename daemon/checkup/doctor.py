@@ -10,9 +10,9 @@ from versecue.daemon.checkup.findings import Finding, failure, has_failed
 from versecue.daemon.checkup.sound import check_sound
 from versecue.daemon.checkup.trial import trial
 from versecue.daemon.home_lock import is_claimed
+from versecue.daemon.local_socket.client import call
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings, load_settings
-from versecue.daemon.socket_client import call
 from versecue.engine.bible.library import Library
 from versecue.engine.problems import Problem
 from versecue.integrations.link import Health

@@ -7,7 +7,7 @@ import importlib
 import io
 import sys
 
-from versecue.daemon import remote
+from versecue.daemon.local_socket import remote
 from versecue.engine.problems import Problem
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from versecue.daemon import remote
+from versecue.daemon.local_socket import remote
 from versecue.engine.commands import COMMANDS
 
 app = typer.Typer()

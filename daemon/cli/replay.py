@@ -36,7 +36,7 @@ def replay(
 
     from versecue.daemon.places import Places
     from versecue.daemon.replay import Replayer
-    from versecue.daemon.replay_realtime import replay_realtime
+    from versecue.daemon.replay.realtime import replay_realtime
     from versecue.daemon.report.printing import print_recording
     from versecue.daemon.settings import load_settings
 

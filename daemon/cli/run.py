@@ -39,8 +39,8 @@ def run(
 
     from versecue.daemon.home_lock import claim_home
     from versecue.daemon.lifetime import Daemon
-    from versecue.daemon.logs import logging_to_stderr
-    from versecue.daemon.outlet import printing_events
+    from versecue.daemon.monitoring.json_events import printing_events
+    from versecue.daemon.monitoring.logs import logging_to_stderr
     from versecue.daemon.places import Places
 
     sys.setswitchinterval(SWITCH_INTERVAL_S)
@@ -51,7 +51,7 @@ def run(
         if as_json:
             views.enter_context(printing_events(daemon.hub))
         elif sys.stdout and sys.stdout.isatty():
-            from versecue.daemon.terminal import Terminal
+            from versecue.daemon.monitoring.terminal import Terminal
 
             views.enter_context(Terminal(daemon.hub).showing())
         asyncio.new_event_loop().run_until_complete(daemon.run())

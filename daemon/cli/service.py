@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from versecue.daemon.local_socket.client import NotRunning, call
 from versecue.daemon.places import Places
-from versecue.daemon.socket_client import NotRunning, call
 from versecue.engine.problems import Problem
 
 if TYPE_CHECKING:

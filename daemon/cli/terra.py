@@ -30,7 +30,7 @@ def build(
     extend: Annotated[Path | None, typer.Option(help="A memory whose records come first.")] = None,
 ) -> None:
     """Make a memory from a list of names."""
-    from versecue.daemon.memories import as_problems
+    from versecue.daemon.local_socket.memories import as_problems
     from versecue.engine import terra
 
     with as_problems():
@@ -47,7 +47,7 @@ def build(
 @commands.command()
 def verify(file: Path) -> None:
     """Check that a memory is whole and unaltered."""
-    from versecue.daemon.memories import as_problems
+    from versecue.daemon.local_socket.memories import as_problems
     from versecue.engine.terra import Memory
 
     with as_problems():
@@ -66,7 +66,7 @@ def query(
     ] = False,
 ) -> None:
     """Find the names closest to TEXT, and show why."""
-    from versecue.daemon import memories
+    from versecue.daemon.local_socket import memories
     from versecue.engine.terra import Memory
 
     with memories.as_problems():

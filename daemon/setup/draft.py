@@ -14,8 +14,8 @@ from pydantic.fields import FieldInfo
 
 from versecue.daemon import registry
 from versecue.daemon.settings import Sections, Settings, parse_settings, read_settings
-from versecue.daemon.settings_fields import nested_section
-from versecue.daemon.settings_manual import default_toml
+from versecue.daemon.settings.fields import nested_section
+from versecue.daemon.settings.manual import default_toml
 from versecue.engine.problems import Problem
 
 

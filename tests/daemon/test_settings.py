@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from versecue.daemon import registry, settings_manual
-from versecue.daemon.settings import Sections, load_settings, parse_settings
+from versecue.daemon import registry
+from versecue.daemon.settings import Sections, load_settings, manual, parse_settings
 from versecue.engine.problems import Problem
 
 ROOT = Path(__file__).parents[2]
@@ -134,18 +134,18 @@ def test_a_half_written_file_is_taken_or_refused(length):
 
 
 def test_the_template_and_the_reference_are_up_to_date():
-    """If not, run `python -m versecue.daemon.settings_manual`."""
-    page = (ROOT / settings_manual.REFERENCE).read_text()
-    assert page == settings_manual.reference(page)
-    assert (ROOT / settings_manual.TEMPLATE).read_text() == settings_manual.default_toml()
+    """If not, run `python -m versecue.daemon.settings.manual`."""
+    page = (ROOT / manual.REFERENCE).read_text()
+    assert page == manual.reference(page)
+    assert (ROOT / manual.TEMPLATE).read_text() == manual.default_toml()
 
 
 def test_the_template_changes_nothing_until_it_is_edited():
-    assert parse_settings(settings_manual.default_toml(), PATH) == parse_settings("", PATH)
+    assert parse_settings(manual.default_toml(), PATH) == parse_settings("", PATH)
 
 
 def test_every_table_of_the_template_is_valid_once_its_defaults_are_uncommented():
-    template = re.sub(r"(?m)^.*(For example:|Unset by default\.)\n.*\n", "", settings_manual.default_toml())
+    template = re.sub(r"(?m)^.*(For example:|Unset by default\.)\n.*\n", "", manual.default_toml())
     found = parse_settings(re.sub(r"(?m)^# ", "", template), PATH)
     assert set(found.integrations) == set(registry.NAMES)
     assert found.detection == Sections().detection

@@ -15,7 +15,7 @@ from tests.support.rigs import free_port, wait_for
 from versecue.daemon.cli.setup import app
 from versecue.daemon.listening.desk import Level
 from versecue.daemon.settings import load_settings
-from versecue.daemon.settings_manual import default_toml
+from versecue.daemon.settings.manual import default_toml
 from versecue.daemon.setup.live_meter import liveliest
 from versecue.engine.problems import Problem
 

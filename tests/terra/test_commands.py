@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.daemon import daemon, versecue
 from tests.support.rigs import require
-from versecue.daemon.socket_client import call
+from versecue.daemon.local_socket.client import call
 from versecue.engine.terra import build
 
 

@@ -10,11 +10,13 @@ from unittest.mock import patch
 import pytest
 
 from tests.support.link import eventually
+from versecue.daemon.home_lock import claim_home
 from versecue.daemon.hub import Hub
-from versecue.daemon.local_socket import TerraSettings, claim_home, serve
+from versecue.daemon.local_socket.client import call
+from versecue.daemon.local_socket.conversations import MAX_CLIENTS, MAX_LINE_BYTES
+from versecue.daemon.local_socket.server import serve
+from versecue.daemon.local_socket.settings import TerraSettings
 from versecue.daemon.places import Places
-from versecue.daemon.socket_client import call
-from versecue.daemon.socket_lines import MAX_CLIENTS, MAX_LINE_BYTES
 from versecue.engine.pipeline import Pipeline
 from versecue.engine.problems import Problem, Unavailable
 from versecue.engine.terra import Memory, build

@@ -5,7 +5,7 @@ import socket
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 
-from versecue.daemon import jsonrpc
+from versecue.daemon.local_socket import jsonrpc
 
 MAX_LINE_BYTES = 65536
 MAX_CLIENTS = 128

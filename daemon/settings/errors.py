@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from versecue.daemon import registry
-from versecue.daemon.settings_fields import nested_section
+from versecue.daemon.settings.fields import nested_section
 from versecue.engine.problems import Misconfigured
 from versecue.engine.section import Section
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from versecue.daemon.hub import Witness
-from versecue.daemon.outlet import Outlet
+from versecue.daemon.monitoring.outlet import Outlet
 from versecue.engine.events import Clear, Event, Live
 from versecue.integrations.link import Health
 

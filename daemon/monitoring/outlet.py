@@ -1,13 +1,9 @@
 """Lines to a stream whose reader may stall or leave."""
 
-import json
 import queue
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-
-from versecue.daemon.hub import Hub, Witness
-from versecue.engine.events import Event, event_json
+from collections.abc import Callable
+from contextlib import suppress
 
 BACKLOG = 10_000
 DRAIN_S = 0.3
@@ -35,23 +31,3 @@ class Outlet:
         while (line := self._lines.get()) is not None:
             with suppress(OSError, ValueError):
                 self._write(line)
-
-
-class _EventPrinter(Witness):
-    def __init__(self) -> None:
-        self.outlet = Outlet(lambda line: print(line, flush=True))
-
-    def published(self, events: list[Event]) -> None:
-        for event in events:
-            self.outlet.put(json.dumps(event_json(event)))
-
-
-@contextmanager
-def printing_events(hub: Hub) -> Iterator[None]:
-    """Each event as a line of JSON on standard output."""
-    printer = _EventPrinter()
-    hub.witnesses.append(printer)
-    try:
-        yield
-    finally:
-        printer.outlet.close()

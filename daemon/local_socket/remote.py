@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
+from versecue.daemon.local_socket.client import call
 from versecue.daemon.places import Places
-from versecue.daemon.socket_client import call
 from versecue.engine.commands import command_from_text
 
 

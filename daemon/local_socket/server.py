@@ -1,50 +1,27 @@
 """The local socket: JSON-RPC 2.0, one message a line, for the user who runs the daemon."""
 
 import asyncio
-import os
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from versecue.daemon import jsonrpc
-from versecue.daemon.home_lock import claim_home
 from versecue.daemon.hub import Hub
-from versecue.daemon.memories import BUILT_IN, Memories
+from versecue.daemon.local_socket import jsonrpc
+from versecue.daemon.local_socket.client import connected, short_address
+from versecue.daemon.local_socket.conversations import Conversations
+from versecue.daemon.local_socket.memories import BUILT_IN, Memories
+from versecue.daemon.local_socket.settings import TerraSettings
 from versecue.daemon.places import Places
-from versecue.daemon.socket_client import connected, short_address
-from versecue.daemon.socket_lines import Conversations
 from versecue.engine.commands import parse_command
 from versecue.engine.problems import Problem, Unavailable
-from versecue.engine.section import Section
 from versecue.engine.terra import DEFAULT_TOP, Rule
 from versecue.integrations.link import Health
 
-__all__ = ["TerraSettings", "claim_home", "serve"]
-
 HEALTH = "socket"
 MAX_TOP = 1000
-
-
-class TerraSettings(Section):
-    memories: dict[str, str] = Field(
-        default_factory=dict,
-        description='More memories for the local socket, as name = "file", relative to the settings file',
-    )
-
-    @field_validator("memories")
-    @classmethod
-    def _usable(cls, memories: dict[str, str]) -> dict[str, str]:
-        if BUILT_IN in memories:
-            raise ValueError(f"{BUILT_IN} is the name of the built-in memory")
-        if any("\0" in file for file in memories.values()):
-            raise ValueError("a file name cannot hold a NUL")
-        return memories
-
-    def files(self, places: Places) -> dict[str, Path]:
-        return {name: places.config / os.path.expanduser(file) for name, file in self.memories.items()}
 
 
 class CommandParams(jsonrpc.Params):

@@ -9,11 +9,11 @@ from pydantic import Field, ValidationError
 
 from versecue.daemon import registry
 from versecue.daemon.journal.settings import JournalSettings
-from versecue.daemon.local_socket import TerraSettings
+from versecue.daemon.local_socket.settings import TerraSettings
 from versecue.daemon.notes import NotesSettings
 from versecue.daemon.schedule import ScheduleSettings
-from versecue.daemon.settings_errors import Fault, Key, explain, explain_syntax, faults_of
-from versecue.daemon.settings_fields import anchored
+from versecue.daemon.settings.errors import Fault, Key, explain, explain_syntax, faults_of
+from versecue.daemon.settings.fields import anchored
 from versecue.daemon.web.settings import HttpSettings
 from versecue.engine.meaning.settings import SemanticSettings
 from versecue.engine.problems import Problem

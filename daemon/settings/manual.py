@@ -1,6 +1,6 @@
 """The commented config.toml and the settings reference, both made from the settings themselves.
 
-After changing a setting, run `python -m versecue.daemon.settings_manual` in the repository.
+After changing a setting, run `python -m versecue.daemon.settings.manual` in the repository.
 """
 
 import json
@@ -17,12 +17,12 @@ from pydantic_core import to_jsonable_python
 
 from versecue.daemon import registry
 from versecue.daemon.settings import FORMAT, Sections
-from versecue.daemon.settings_fields import nested_section
+from versecue.daemon.settings.fields import nested_section
 from versecue.engine.section import Section
 
 TEMPLATE = Path("config/default.toml")
 REFERENCE = Path("docs/settings.md")
-REFERENCE_MARK = "<!-- From here on, written by `python -m versecue.daemon.settings_manual`. -->\n"
+REFERENCE_MARK = "<!-- From here on, written by `python -m versecue.daemon.settings.manual`. -->\n"
 PREFACE = f"""\
 ## VerseCue's settings. Every one is optional, and a saved change applies at once.
 ## To change one, remove the # before it. To use an integration, remove the # before its [name] too.

@@ -1,0 +1,1 @@
+"""The local socket, from both ends. Nothing is imported here, so that `versecue ctl` starts at once."""
