@@ -55,6 +55,7 @@ class Context:
         self.passage: Passage | None = None  # what was announced, while the place is inside it
         self.opened: Ref | None = None  # the last place that was asked for; a quotation does not move it
         self.asked = False  # the place was named, and has not been read yet
+        self.read_on = False  # it was reached by reading on from the verse before
         self.used_at = 0.0
         self.aside: Aside | None = None
         self._warmth: dict[Ref, float] = {}  # by chapter, as of `used_at`
@@ -66,8 +67,9 @@ class Context:
         if ref != self.place or asked:
             warmth[ref.chapter_start] = warmth.pop(ref.chapter_start, 0.0) + 1
         self._warmth = dict(list(warmth.items())[-MOST_CHAPTERS:])
-        read_on = self.place is not None and ref == self.place.step(1)
-        if asked or read_on or (self.opened and ref in chapter_of(self.opened)):
+        if ref != self.place:
+            self.read_on = not asked and self.place is not None and ref == self.place.step(1)
+        if asked or self.read_on or (self.opened and ref in chapter_of(self.opened)):
             self.opened = ref
         if asked:
             self.aside = None

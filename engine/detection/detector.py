@@ -72,6 +72,8 @@ class Detector:
             self._hear_chunk(chunk, split(" ".join(chunks[at + 1 : at + 1 + AHEAD_WORDS])), t, found)
         if heard.tentative and not heard.settled:
             found.proposals += self._direct.hear(None, split(" ".join(chunks[:AHEAD_WORDS])), t)
+        if heard.tentative and self._follower:
+            self._followed(self._follower.foresee(heard.tentative, t), found)
         if heard.settled or heard.tentative:
             self._heard_at, self._silent_at = t, t + UNMARKED_S
         if heard.pause and self._silent_at is not None:
@@ -119,7 +121,7 @@ class Detector:
         )
 
     def _already_read(self, words: int) -> bool:
-        return bool(self._follower and self._follower.explained_share(words) > ALREADY_READ)
+        return bool(self._follower and self._follower.evidence.explained_share(words) > ALREADY_READ)
 
     def _hear_chunk(self, chunk: str, ahead: list[Word], t: float, found: Findings) -> None:
         words = split(chunk)

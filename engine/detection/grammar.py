@@ -248,8 +248,9 @@ class Grammar(Scanner):
 
     def _verse_before_label(self, mention: Mention, start: int) -> tuple[list[Row], int]:
         """ "The third verse", "the last verse", "the first three verses"."""
-        last = self.text(start) in phrases("last")
-        rows, end = ([((TO_THE_END,), 0.0)], start + 1) if last else self.ordinal_at(start)
+        rows, end = self.ordinal_at(start)
+        if self.text(start) in phrases("last"):
+            rows, end = [((TO_THE_END,), 0.0)], start + 1
         count, after = self.number_at(end) if cheapest(rows) == (1,) else (None, end)
         if not rows or self.text(after) not in phrases("verse") or self.text(after) == ":":
             return [], start

@@ -65,8 +65,9 @@ class Surprise:
             return self.pairs[:0]
         firsts, seconds = self._text.places(first), self._text.places(second)
         if len(firsts) < len(seconds):
-            return firsts[self._text.tokens[firsts + 1] == second] + 1
-        return seconds[self._text.tokens[seconds - 1] == first]
+            seconds = firsts + 1
+            return seconds.compress(self._text.tokens[seconds] == second)
+        return seconds.compress(self._text.tokens[seconds - 1] == first)
 
 
 @cache

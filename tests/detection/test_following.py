@@ -122,3 +122,11 @@ def test_a_damaged_concordance_is_built_again(library, tmp_path):
     path.write_bytes(whole[:400] + bytes(200) + whole[600:])
     assert Concordance.load(small, tmp_path).tokens.tolist() == first.tokens.tolist()
     assert path.read_bytes()[400:600] == whole[400:600]
+
+
+def test_the_page_turns_on_unsettled_words_only_if_they_open_the_next_verse(service):
+    service.say("Psalm 23:1.", SHEPHERD)
+    service.hear(tentative="He was a shepherd")
+    assert service.live == "Ps.23.1"
+    service.hear(tentative="He makes me")
+    assert service.live == "Ps.23.2"

@@ -63,7 +63,8 @@ def test_a_document_gives_its_references_in_order_and_no_times_of_day():
     assert [str(passage) for passage in find_references(notes)] == found
 
 
-PIECES = """John Psalm Jude Corinthians Song of Solomon first 1st 2 3 0 00 16 119 99999999999999999999 chapter chapters
+PIECES = """John Psalm Jude Corinthians Song of Solomon first 1st 2 3 0 00 16 119 99999999999999999999
+chapter chapters
 verse verses twenty one hundred and a oh to for through the end last sorry not : - , . 3:16 3: :4 1-2 ٣ ² next
 root Malakai in turn"""
 JUMBLES = st.lists(st.sampled_from(PIECES.split()) | st.text(max_size=5), max_size=16).map(" ".join)
