@@ -24,7 +24,7 @@ async def listen(source: Path | None, audio: Config, speech: SpeechSettings, cac
     is restarted finds the last seconds of sound waiting for it.
     """
     backlog, supervisor = Backlog(hub), Supervisor(hub)
-    parts = {recogniser.NAME: Part(partial(recogniser.recognise, speech, cache, backlog, hub))}
+    parts = {recogniser.NAME: Part(partial(recogniser.recognise, speech, cache, backlog, hub), costly=True)}
     if source is None:
         parts[sources.NAME] = Part(partial(sources.hear_desk, audio, backlog, hub))
     try:

@@ -23,13 +23,14 @@ LIKE_ORDINALS = entries("first, second, third, for, fourth, fast, sick, sec")
 NEVER_NAMES = entries("a, and, at, by, from, hymn, in, is, of, on, or, page, the, this, that, with")
 NUMBERED = ("chapter", "verse", "verses")
 LONGEST_NAME = 3  # words that one name is misheard as
-SHORTLIST, SHORTLIST_OF_NAMED = 4, 2  # each costs a pass of the decoder
+SHORTLIST, SHORTLIST_OF_NAMED = 3, 2  # each costs a pass of the decoder
 HINT = 0.15
 LEAST_LIKENESS = 0.48
 LIKE_NUMBER = 60  # percent
 SURE = 0.9
 # How much less likely than the words as heard a book may sound, in nats, by what follows it.
 BEFORE_CHAPTER, BEFORE_NUMBERS, BEFORE_LESS = 8.0, 6.0, 3.5
+CLEAR_WIN = 6.0  # a book this far ahead fits about as well as what was heard: look no further
 EXPECTED_BOOK = 1.0
 
 
@@ -113,8 +114,14 @@ def mended(
     rivals = list(islice(others, SHORTLIST_OF_NAMED if named else SHORTLIST))
     if not rivals:
         return None
-    best, _ = max([(heard, named), *rivals], key=lambda reading: worth(*reading))
-    return None if best is heard else best
+    best, to_beat = None, worth(heard, named)
+    clear = to_beat + CLEAR_WIN
+    for texts, book in rivals:
+        if (rival := worth(texts, book)) > to_beat:
+            best, to_beat = texts, rival
+        if rival > clear:
+            break
+    return best
 
 
 def _mended_chapter(

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +12,7 @@ from versecue.engine.downloads import NoSuchFile, fetch, folder_of
 from versecue.engine.problems import Misconfigured, Unavailable
 from versecue.engine.progress import Progress, silent
 from versecue.engine.speech.settings import SpeechSettings
+from versecue.engine.speech.threads import most_threads
 
 if TYPE_CHECKING:
     from versecue.engine.speech.whisper import Whisper
@@ -43,7 +43,7 @@ def load_model(settings: SpeechSettings, cache: Path, progress: Progress = silen
 
     folder, cuda = prepare_model(settings, cache, progress), wants_cuda(settings)
     try:
-        whisper = Whisper(folder, cuda, settings.threads or _threads())
+        whisper = Whisper(folder, cuda, settings.threads or most_threads())
         whisper.read(whisper.encode(silence(1)), "", (), 1)  # missing CUDA libraries show only here
     except Exception as error:  # tokenizers raises a bare Exception
         if cuda and settings.device == "auto":
@@ -55,12 +55,6 @@ def load_model(settings: SpeechSettings, cache: Path, progress: Progress = silen
             'Install CUDA 12 and cuDNN, or set speech.device to "cpu".' if cuda else cure,
         ) from error
     return whisper
-
-
-def _threads() -> int:
-    """Short windows gain little from more than four, and the computer is usually streaming as well."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, 4 if cores >= 8 else 2)
 
 
 def prepare_model(settings: SpeechSettings, cache: Path, progress: Progress = silent) -> Path:

@@ -17,12 +17,12 @@ from versecue.engine.speech.invention import without_inventions
 from versecue.engine.speech.prompt import prompt_for
 from versecue.engine.speech.sound import RATE, Sound
 from versecue.engine.speech.whisper import Encoded, Whisper
-from versecue.engine.speech.word import Word, plain
+from versecue.engine.speech.word import Word, plain, respelt
 
 BREATH_S = 0.19  # after this much quiet the last word is whole
 MARGIN_S = 0.2  # without quiet, this much sound must follow it: "six" may be becoming "sixteen"
 SURE = 0.7  # a word this likely needs no second pass
-SURE_NUMBER = 0.85
+SURE_NUMBER, SURE_ONLY_NUMBER = 0.85, 0.5  # with and without another number for a rival
 GUESS = 0.08
 OVERDUE_S = 1.8  # more passes will not make a word any surer
 OVERLAP_WORDS, OVERLAP_IN_REFERENCE = 3, 5
@@ -83,8 +83,7 @@ class Phrase:
         """One pass; gives the words that it settled."""
         earlier = [word.plain for word in self._open]
         named = self._read(expectation)
-        if self._open:
-            self._drop_false_stop()
+        self._drop_false_stops()
         return self._settle(max(named, self._count_ripe(earlier, named)))
 
     def close(self, expectation: Expectation) -> tuple[str, ...]:
@@ -116,9 +115,10 @@ class Phrase:
         if not found or not (found.complete or self.quiet_s >= BREATH_S):
             return 0
         score = partial(self._whisper.likelihood, encoded, SCORING_PROMPT)
-        if better := citation.mended(words, first, found, expectation.books, score):
-            self._go_on(encoded, prompt, better[first:])  # the numbers were read after the wrong name
-        return min(len(self._open), (len(better) if better else found.numbers_at) - first)
+        if not (better := citation.mended(words, first, found, expectation.books, score)):
+            return found.numbers_at - first
+        self._open = [*respelt(words[first : found.numbers_at], better[first:]), *words[found.numbers_at :]]
+        return len(better) - first
 
     def _go_on(self, encoded: Encoded, prompt: str, given: Sequence[str]) -> None:
         """Read what follows the settled words and the `given` ones."""
@@ -130,11 +130,15 @@ class Phrase:
         said = without_inventions(words, len(kept), prompt, self._seconds - self.quiet_s)
         self._open = [word for word in said if word.plain]
 
-    def _drop_false_stop(self) -> None:
+    def _drop_false_stops(self) -> None:
         """Whisper ends any window with a full stop, but "twenty" and a breath may yet be "twenty eight"."""
-        last = self._open[-1]
-        if citation.is_number(last) or citation.is_name(last) or last.plain.title() in citation.ORDINALS:
-            self._open[-1] = replace(last, text=last.text.rstrip("."))
+        for at, word in enumerate(self._open):
+            following = self._open[at + 1 : at + 2]
+            ordinal = word.plain.title() in citation.ORDINALS
+            if not following and (ordinal or citation.is_number(word) or citation.is_name(word)):
+                self._open[at] = replace(word, text=word.text.rstrip("."))
+            elif ordinal and citation.is_name(following[0]) and following[0].start_s - word.end_s < BREATH_S:
+                self._open[at] = replace(word, text=word.text.rstrip(".,"))  # "first, John"
 
     def _count_ripe(self, earlier: Sequence[str], named: int) -> int:
         words, breath = self._open, self.quiet_s >= BREATH_S
@@ -143,7 +147,7 @@ class Phrase:
             age_s = self._seconds - word.end_s
             whole = breath or (at + 1 < len(words) and age_s >= MARGIN_S)
             agreed = word.plain in earlier[max(0, at - 1) : at + 2]
-            sure = word.sure >= (SURE_NUMBER if citation.is_number(word) else SURE)
+            sure = word.sure >= _least_sureness(word)
             if not (whole and (sure or agreed or age_s > OVERDUE_S)):
                 break
             count += 1
@@ -185,3 +189,9 @@ class Phrase:
         self._voiced = self._voiced[-round(LONGEST_S * 2 / self._frame_s) :]
         self._kept = [word.earlier(seconds) for word in self._kept[first_kept:]]
         self._open = [word.earlier(seconds) for word in self._open]
+
+
+def _least_sureness(word: Word) -> float:
+    if not citation.is_number(word):
+        return SURE
+    return SURE_NUMBER if numerals().cardinals.keys() & set(word.rivals) - {word.plain} else SURE_ONLY_NUMBER

@@ -9,8 +9,8 @@ from versecue.engine.speech.heard import Expectation
 STYLE = "Hymn one twenty one, page four three. Now find the chapter and verse."
 # None of these is near another book: a prompted Habakkuk makes one of Haggai.
 HARD_NAMES = ("Ecclesiastes", "First Thessalonians")
-MOST_NAMES = 4  # every word of a prompt is paid for on every pass
-EARLIER_WORDS = 8
+MOST_NAMES = 3  # every word of a prompt is paid for on every pass
+EARLIER_WORDS = 6
 _NAME = re.compile(r"(?<=[a-z] )[A-Z][a-z]{4,}")
 
 

@@ -18,5 +18,5 @@ class SpeechSettings(Section):
         "auto", description="Where the model runs. auto uses CUDA where it works."
     )
     threads: int = Field(
-        0, ge=0, le=64, description="CPU threads for recognition; 0 chooses by the number of cores."
+        0, ge=0, le=64, description="CPU threads for recognition; 0 follows how many cores are free."
     )

@@ -42,12 +42,8 @@ class Doubt:
 
 class Whisper:
     def __init__(self, folder: Path, cuda: bool, threads: int) -> None:
-        self._model = ctranslate2.models.Whisper(
-            str(folder),
-            "cuda" if cuda else "cpu",
-            compute_type="auto" if cuda else "int8",
-            intra_threads=threads,
-        )
+        self._folder, self.cuda, self.threads = folder, cuda, threads
+        self._model = self._load()
         self._mel = FeatureExtractor(feature_size=self._model.n_mels)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         task = ("en", "transcribe") if self._model.is_multilingual else ()
@@ -60,7 +56,15 @@ class Whisper:
             if any(c in "0123456789" for c in self._tokenizer.id_to_token(token))
         ]
         self._suppressed = [-1, *digits]
+        self._plain = lru_cache(maxsize=4096)(self._plain_token)
         self._tokens = lru_cache(maxsize=256)(self._encode_text)
+
+    def use_threads(self, threads: int) -> None:
+        """CTranslate2 fixes the number as it loads a model, which takes about as long as two passes."""
+        if threads != self.threads:
+            self.threads = threads
+            del self._model  # first, so that the two are never in memory together
+            self._model = self._load()
 
     def encode(self, sound: Sound) -> Encoded:
         """Only the sound and a little silence, where `transcribe` would encode 30 s."""
@@ -94,12 +98,18 @@ class Whisper:
         new = range(len(forced), len(tokens))
         doubts = [Doubt()] * len(forced) + [self._doubt(result.logits[0][at], tokens[at]) for at in new]
         firsts = list(accumulate(map(len, given), initial=0))[:-1]
-        firsts += [at for at in new if at == 0 or self._opens_word(tokens[at])]
+        firsts += [at for at in new if at == 0 or self._opens_word(*tokens[at - 1 : at + 1])]
         return self._words(encoded, tokens, firsts, doubts)
 
     def likelihood(self, encoded: Encoded, prompt: str, text: str) -> float:
         """The log probability that the window begins with this text."""
         return sum(_logs(self._align(encoded, self._context(prompt), self._encode_text(text))))
+
+    def _load(self) -> Any:
+        device, precision = ("cuda", "auto") if self.cuda else ("cpu", "int8")
+        return ctranslate2.models.Whisper(
+            str(self._folder), device, compute_type=precision, intra_threads=self.threads
+        )
 
     def _words(
         self, encoded: Encoded, tokens: list[int], firsts: list[int], doubts: list[Doubt]
@@ -110,7 +120,7 @@ class Whisper:
         words = []
         for first, after in pairwise([*firsts, len(tokens)]):
             said = [at for at in range(first, after) if self._plain(tokens[at])] or [first]
-            text = "".join(self._tokenizer.decode(tokens[first:after]).split())
+            text = "".join(self._tokenizer.decode(tokens[first:after]).split()).rstrip("-")
             start_s, end_s = (starts.get(at, encoded.seconds) for at in (first, said[-1] + 1))
             sure = min(doubts[at].sure for at in said)
             words.append(Word(text, start_s, end_s, sure, unprompted[first], doubts[first].rivals))
@@ -128,7 +138,7 @@ class Whisper:
         sure = min(1.0, float(same / max(odds.sum() - marks, 1e-9)))
         return Doubt(sure, tuple(text for rival, text in rivals.items() if text and odds[rival] > LEAST_ODDS))
 
-    def _plain(self, token: int) -> str:
+    def _plain_token(self, token: int) -> str:
         return plain(self._tokenizer.decode([token]))
 
     def _align(self, encoded: Encoded, context: list[int], tokens: list[int]) -> Any:
@@ -141,8 +151,10 @@ class Whisper:
     def _encode_text(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(f" {text}", add_special_tokens=False).ids)
 
-    def _opens_word(self, token: int) -> bool:
-        return bool(self._tokenizer.id_to_token(token).startswith("Ġ"))  # how the vocabulary writes a space
+    def _opens_word(self, before: int, token: int) -> bool:
+        """After a space, which the vocabulary writes as Ġ, or a hyphen: "second-Thessalonians"."""
+        spelt = self._tokenizer.id_to_token
+        return bool(spelt(token).startswith("Ġ") or spelt(before) == "-")
 
     def _special(self, name: str) -> int:
         return int(self._tokenizer.token_to_id(f"<|{name}|>"))

@@ -1,6 +1,7 @@
 """A word as one pass heard it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 
@@ -24,3 +25,9 @@ class Word:
 def plain(text: str) -> str:
     """Lower case, with no punctuation; "Twenty-eight," becomes "twenty eight"."""
     return " ".join(re.findall(r"\w+", text.lower().replace("'", "")))
+
+
+def respelt(words: Sequence[Word], texts: Sequence[str]) -> list[Word]:
+    """No more texts than words, in their place. The last lasts to the end of them."""
+    new = [replace(word, text=text) for word, text in zip(words, texts, strict=False)]
+    return [*new[:-1], replace(new[-1], end_s=words[-1].end_s)]

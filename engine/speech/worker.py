@@ -1,8 +1,11 @@
 """The recogniser as a process of its own, so that a crash or a hang in it can be ended."""
 
+import time
+
 from versecue.engine.child import Parent
 from versecue.engine.problems import Problem
 from versecue.engine.speech.models import load_model
+from versecue.engine.speech.threads import Governor
 
 
 def main() -> None:
@@ -15,12 +18,17 @@ def main() -> None:
         return parent.send(problem)
     from versecue.engine.speech.stream import Stream
 
-    stream = Stream(whisper)
+    stream, governor = Stream(whisper), Governor(whisper.threads)
     parent.send(None)
     while True:
         sound, expectation, broke_off = parent.receive()
+        began, began_cpu = time.monotonic(), time.process_time()
         steps = stream.feed(sound, expectation)
         parent.send([*steps, stream.finish()] if broke_off else steps)
+        if not (settings.threads or whisper.cuda):
+            now = time.monotonic()
+            governor.worked(now, now - began, time.process_time() - began_cpu)
+            whisper.use_threads(governor.threads)
 
 
 if __name__ == "__main__":
