@@ -22,9 +22,12 @@ import mido
 with suppress(ImportError):  # a server may lack ALSA's library; mido then says so
     import rtmidi
 
-POLL_S = 0.003  # only while a controller is plugged in
+POLL_S = 0.003
+DOZING_POLL_S = 0.02  # waking is most of what an idle pad costs, and a pad is idle nearly all week
+DOZE_AFTER_S = 900
 QUEUE_MESSAGES = 16384
 SCAN_S = 0.1  # short enough to see a pad that is pulled out and pushed straight back
+EMPTY_SCAN_S = 0.4  # with nothing open
 HEARTBEAT_S = 1
 RETRY_S = 2
 JACK_CHECK_S = 3
@@ -76,6 +79,7 @@ class Ports:
         self._open: dict[str, dict[str, Any]] = {"inputs": {}, "outputs": {}}
         self._refused: dict[str, float] = {}  # name: when
         self._check_jack_at = math.inf
+        self._touched_at = -math.inf
 
     def scan(self) -> dict[str, Any]:
         self._check_jack()
@@ -94,16 +98,20 @@ class Ports:
         heard, lit = map(list, self._open.values())
         return {**status, "heard": heard, "lit": lit, "refused": list(self._refused)}
 
-    def poll(self) -> bool:
-        """Report what has arrived. Returns whether any input is open."""
+    def poll(self) -> float:
+        """Report what has arrived. Returns how long the next poll may wait."""
         for name, port in self._open["inputs"].items():
             arrived = [message.bytes() for message in port.iter_pending() if message.type in WANTED]
             arrived = [data for data in arrived if len(data) <= MAX_MESSAGE_BYTES]
             for at in range(0, len(arrived), MESSAGES_PER_LINE):
                 self._report({"port": name, "messages": arrived[at : at + MESSAGES_PER_LINE]})
-            if arrived and self._check_jack_at < math.inf:
-                self._check_jack_at = time.monotonic() + JACK_CHECK_S  # it is plainly alive
-        return bool(self._open["inputs"])
+            if arrived:
+                self._touched_at = time.monotonic()
+                if self._check_jack_at < math.inf:
+                    self._check_jack_at = self._touched_at + JACK_CHECK_S  # it is plainly alive
+        if not self._open["inputs"]:
+            return math.inf
+        return POLL_S if time.monotonic() < self._touched_at + DOZE_AFTER_S else DOZING_POLL_S
 
     def send(self, name: str, messages: list[list[int]]) -> None:
         if port := self._open["outputs"].get(name):
@@ -180,11 +188,13 @@ def serve(requests: "queue.SimpleQueue[dict[str, Any] | None]", report: Report) 
     while True:
         if time.monotonic() >= scan_at:
             before, status = status, ports.scan()
-            scan_at = time.monotonic() + (RETRY_S if "absent" in status else SCAN_S)
+            scan_at = time.monotonic() + (
+                RETRY_S if "absent" in status else SCAN_S if status["heard"] else EMPTY_SCAN_S
+            )
             if status != before or time.monotonic() >= beat_at:
                 report(status)
                 beat_at = time.monotonic() + HEARTBEAT_S
-        pause_s = POLL_S if ports.poll() else max(0, scan_at - time.monotonic())
+        pause_s = min(ports.poll(), max(0, scan_at - time.monotonic()))
         with suppress(queue.Empty):
             match requests.get(timeout=pause_s):
                 case {"port": name, "send": messages}:

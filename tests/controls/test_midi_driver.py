@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import math
 import os
 import signal
 import subprocess
+from types import SimpleNamespace
 
+import mido
 import psutil
 import pytest
 
@@ -17,7 +20,7 @@ from tests.support.suggestions import queue_of
 from versecue.engine.commands import Command
 from versecue.engine.problems import Unavailable
 from versecue.integrations import midi
-from versecue.integrations.midi import driver
+from versecue.integrations.midi import driver, worker
 
 TAKE_1, AMBER = 81, 9
 PROGRAMMER_MODE, NORMAL_MODE = "F0 00 20 29 02 0D 0E 01 F7", "F0 00 20 29 02 0D 0E 00 F7"
@@ -161,3 +164,22 @@ async def test_a_crashed_driver_is_reported(link, rig, tmp_path):
         workers()[0].kill()
         with pytest.raises(Unavailable, match="has quit"):
             await attempt
+
+
+def test_a_pad_is_polled_often_only_while_it_is_in_use(monkeypatch):
+    pending, reports = [], []
+    port = SimpleNamespace(iter_pending=lambda: [pending.pop()] if pending else [])
+    backend = SimpleNamespace(
+        name="fake", get_input_names=lambda: ["Pad"], get_output_names=list, open_input=lambda _: port
+    )
+    monkeypatch.setattr(mido, "Backend", lambda: backend)
+    ports = worker.Ports(reports.append)
+    assert ports.poll() == math.inf
+    ports.wanted["inputs"] = ["Pad"]
+    ports.scan()
+    assert ports.poll() == worker.DOZING_POLL_S
+    pending.append(mido.Message("note_on", note=TAKE_1, velocity=127))
+    assert [ports.poll(), ports.poll()] == [worker.POLL_S] * 2
+    assert reports == [{"port": "Pad", "messages": [[0x90, TAKE_1, 127]]}]
+    monkeypatch.setattr(worker, "DOZE_AFTER_S", 0)
+    assert ports.poll() == worker.DOZING_POLL_S
