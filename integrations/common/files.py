@@ -37,10 +37,8 @@ def _write(folder: Path, texts: Mapping[str, str]) -> None:
             if not (path.is_file() and path.read_bytes() == data):
                 drafts[path] = folder / f".{name}.new"
                 drafts[path].write_bytes(data)
-        for (
-            path,
-            draft,
-        ) in drafts.items():  # last, so that a full disk never pairs a verse with an old reference
+        # Last, so that a full disk never pairs a verse with an old reference.
+        for path, draft in drafts.items():
             draft.replace(path)
     finally:
         for draft in drafts.values():

@@ -3,7 +3,7 @@
 from typing import TypeVar
 from urllib.parse import quote
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from versecue.integrations.common.http_client import Client
 
@@ -20,7 +20,7 @@ class TokenText(BaseModel):
 
 
 class Token(BaseModel):
-    name: str
+    name: str = ""
     text: TokenText | None = None  # timers and clocks have none
 
 
@@ -82,6 +82,9 @@ async def stage_message(client: Client) -> str | None:
 
 
 async def _read(client: Client, path: str, shape: TypeAdapter[T]) -> T | None:
-    """None where this version has no such route, or nothing to say."""
-    reply = await client.send("GET", path, allow=(404,))
-    return None if reply.status == 404 or reply.body in (b"", b"null") else client.parse(reply, shape)
+    """None for any answer but the usual one: versions differ, and a reading must not keep the verse off."""
+    reply = await client.send("GET", path, allow=range(400, 600))
+    try:
+        return shape.validate_json(reply.body) if reply.status < 400 else None
+    except ValidationError:
+        return None

@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from tests.outputs.fakes import AWKWARD, ProPresenter, failure, reports
 from tests.support.link import eventually, slide
@@ -172,3 +173,16 @@ async def test_a_folder_that_is_away_stops_only_the_linked_slide(pro, link, tmp_
         (tmp_path / "share").mkdir()
         await eventually(lambda: pro.slide_layer)
         await reports(link, "ready")
+
+
+@pytest.mark.parametrize("answer", [{"status": 500}, {"status": 400}, {"text": "[]"}, {"text": "null"}])
+async def test_a_reading_that_fails_does_not_keep_the_verse_off(pro, link, answer):
+    usual = pro.answer
+    readings = ("/v1/look/current", "/v1/presentation/slide_index")
+    pro.answer = lambda request, body: (
+        web.Response(**answer) if request.path in readings else usual(request, body)
+    )
+    link.set(live=slide())
+    async with running(link, pro, hold_during=["Song*"]):
+        await pro.checked_twice()
+        assert (pro.showing(), link.health.state) == ({"VerseCue": WEPT}, "ready")
