@@ -17,7 +17,7 @@ from versecue.daemon.hub import Hub
 from versecue.daemon.web.access import Gate, Need
 from versecue.daemon.web.refusals import Refusal
 from versecue.daemon.web.sockets import Sockets
-from versecue.engine.commands import Command, command_from_text, parse_command
+from versecue.engine.commands import Command, Takes, command_from_text, parse_command, spec_of
 from versecue.engine.events import event_json
 from versecue.engine.problems import Problem
 from versecue.engine.speech.heard import Heard
@@ -90,6 +90,10 @@ class Api:
             raise Problem("The body names no command.", 'Send, for example, {"command": "next_verse"}.')
         if isinstance(value, list | dict):
             raise Problem("A value cannot be a list or an object.", "Send one number, string, true or false.")
+        strays = body.keys() - {"command", "value"}
+        # Rhema ignores other keys. So do we, except where a misspelt "value" would turn "off" into a toggle.
+        if strays and value is None and spec_of(name).takes in (Takes.SWITCH, Takes.MODE, Takes.PLACE):
+            raise Problem(f"{min(strays)[:40]!r} means nothing here.", 'Give the value as "value".')
         return self._carry_out(parse_command(name, value))
 
     async def _press(self, request: web.Request) -> web.Response:

@@ -25,7 +25,7 @@ def test_a_rhema_set_up_gets_rhemas_replies(booth):
     assert booth.request("GET", "/api/v1/health").json["status"] == "ok"
     for body in (
         {"command": "next"},  # with nothing to step to
-        {"command": "send_to_live"},  # with nothing in the preview
+        {"command": "send_to_live", "from": "deck"},  # with nothing in the preview
         {"command": "confidence", "value": 0.7},
         {"command": "theme", "value": "FULL-Screen"},
         {"command": "theme", "value": "Classic Dark"},  # not one of ours, so ignored
@@ -61,6 +61,7 @@ def test_bad_requests_change_nothing_and_say_why(booth, caplog):
         ("POST", COMMAND, iter([b" " * MAX_BODY_BYTES, b'{"command": "clear"}']), 413, "64 KiB"),
         ("POST", COMMAND, {"command": ["clear"]}, 422, "names no command"),
         ("POST", COMMAND, {"command": "claer"}, 422, "Did you mean clear?"),
+        ("POST", COMMAND, {"command": "hold", "valeu": False}, 422, "valeu"),
         ("POST", COMMAND, {"command": "clear", "value": 1}, 422, "no value"),
         ("POST", COMMAND, {"command": "goto", "value": {"a": []}}, 422, "list or an object"),
         ("POST", COMMAND, {"command": "goto", "value": "John 99:1"}, 422, "John"),
