@@ -34,9 +34,8 @@ class _Obs:
         self._obs = connection
         self._parts: dict[str, Part] = {}
         self._drawn = False  # OBS is known to show what the state says
-        self._undo: list[
-            Request
-        ] = []  # of renamings, which would strand a verse in a source that we cannot find
+        # Of renamings, which would strand a verse in a source that we cannot find.
+        self._undo: list[Request] = []
         self._edited = asyncio.Event()
         self._drawing = asyncio.Lock()
         connection.on_event = self._notice

@@ -10,6 +10,9 @@ from versecue.integrations.obs.layout import SCENE, Source
 from versecue.integrations.obs.settings import Config
 from versecue.integrations.obs.websocket import Connection, Data, Refused
 
+TEXT_KINDS = ("text_gdiplus", "text_ft2_source")
+COLOUR_KIND = "color_source"
+
 
 @dataclass(frozen=True)
 class Part:
@@ -37,6 +40,8 @@ class Survey:
 async def arrange(obs: Connection, config: Config) -> Survey:
     """Change nothing that is already there."""
     listing = await obs.call("GetSceneList")
+    if "currentProgramSceneName" not in listing:
+        listing |= await obs.call("GetCurrentProgramScene")
     if not listing.get("currentProgramSceneName"):
         raise Refused("OBS has no scenes loaded.", "If it is starting, close any dialog that it has open.")
     names = [scene["sceneName"] for scene in listing["scenes"]]
@@ -55,14 +60,16 @@ async def arrange(obs: Connection, config: Config) -> Survey:
             await _place(obs, name, items)
     missing = [wish for wish in config.scenes if not any(is_listed(name, [wish]) for name in names)]
     live = listing["currentProgramSceneName"]
-    placed = any(item["sourceName"] == SCENE and item["sceneItemEnabled"] for item in theirs.get(live, ()))
+    placed = any(
+        item["sourceName"] == SCENE and item.get("sceneItemEnabled") for item in theirs.get(live, ())
+    )
     # Studio Mode's program is a copy of the scene, made at the last transition.
     awaits = placed and bool(listing.get("currentPreviewSceneName")) and not await _is_active(obs)
     return Survey(parts, live, missing, awaits)
 
 
 async def _is_active(obs: Connection) -> bool:
-    return bool((await obs.call("GetSourceActive", sourceName=SCENE))["videoActive"])
+    return bool((await obs.wish("GetSourceActive", sourceName=SCENE)).get("videoActive", True))
 
 
 async def _items(obs: Connection, scene: str) -> list[Data]:
@@ -80,7 +87,7 @@ async def _items(obs: Connection, scene: str) -> list[Data]:
 async def _drop_remains(obs: Connection, scenes: Iterable[list[Data]]) -> None:
     """A deleted scene keeps its name taken until every scene that nested it has been drawn again."""
     for items in scenes:
-        for item in [item for item in items if item["sourceName"] == SCENE and item["isGroup"] is False]:
+        for item in [item for item in items if item["sourceName"] == SCENE and item.get("isGroup") is False]:
             await obs.call("RemoveSceneItem", sceneName=item["container"], sceneItemId=item["sceneItemId"])
             items.remove(item)
 
@@ -88,8 +95,8 @@ async def _drop_remains(obs: Connection, scenes: Iterable[list[Data]]) -> None:
 async def _furnish(obs: Connection, config: Config) -> dict[str, Part]:
     items = {item["sourceName"]: item for item in await _items(obs, SCENE)}
     needed = [source for source in layout.SOURCES if source.name != layout.BACKDROP or config.backdrop]
-    if missing := [source for source in needed if source.name not in items]:
-        await _add(obs, missing)
+    missing = [source for source in needed if source.name not in items]
+    if missing and await _add(obs, missing):
         items = {item["sourceName"]: item for item in await _items(obs, SCENE)}
     parts = {}
     for source in layout.SOURCES:
@@ -104,25 +111,29 @@ async def _furnish(obs: Connection, config: Config) -> dict[str, Part]:
     return parts
 
 
-async def _add(obs: Connection, sources: Sequence[Source]) -> None:
-    video = await obs.call("GetVideoSettings")
-    canvas = video["baseWidth"], video["baseHeight"]
+async def _add(obs: Connection, sources: Sequence[Source]) -> bool:
+    """Whether any was added."""
+    video = await obs.wish("GetVideoSettings")
+    canvas = video.get("baseWidth", 1920), video.get("baseHeight", 1080)
     kinds = (await obs.call("GetInputKindList"))["inputKinds"]
-    existing = {entry["inputName"] for entry in (await obs.call("GetInputList"))["inputs"]}
+    existing = {entry["inputName"] for entry in (await obs.wish("GetInputList")).get("inputs", ())}
+    if not any(kind.startswith(COLOUR_KIND) for kind in kinds):  # outlined words can do without a panel
+        sources = [source for source in sources if source.name != layout.BACKDROP]
     for source in sources:
         hidden = {"sceneName": SCENE, "sceneItemEnabled": False}
         if source.name in existing:  # the user took it out of our scene, but uses it elsewhere
             made = await obs.call("CreateSceneItem", sourceName=source.name, **hidden)
         else:
-            kind = _newest(kinds, ("text_gdiplus", "text_ft2_source") if source.size else ("color_source",))
+            kind = _newest(kinds, TEXT_KINDS if source.size else (COLOUR_KIND,))
             settings = source.settings(kind, canvas)
             made = await obs.call(
                 "CreateInput", inputName=source.name, inputKind=kind, inputSettings=settings, **hidden
             )
         item = {"sceneName": SCENE, "sceneItemId": made["sceneItemId"]}
-        await obs.call("SetSceneItemTransform", **item, sceneItemTransform=source.transform(canvas))
+        await obs.wish("SetSceneItemTransform", **item, sceneItemTransform=source.transform(canvas))
         if source.name == layout.BACKDROP:
-            await obs.call("SetSceneItemIndex", **item, sceneItemIndex=0)
+            await obs.wish("SetSceneItemIndex", **item, sceneItemIndex=0)
+    return bool(sources)
 
 
 def _newest(kinds: list[str], families: tuple[str, ...]) -> str:
@@ -140,7 +151,7 @@ async def _place(obs: Connection, scene: str, items: list[Data]) -> None:
     top = sum(item["container"] == scene for item in items) - 1
     if ours is None:
         made = await obs.call("CreateSceneItem", sceneName=scene, sourceName=SCENE)
-        await obs.call(
+        await obs.wish(
             "SetSceneItemLocked", sceneName=scene, sceneItemId=made["sceneItemId"], sceneItemLocked=True
         )
     elif ours["container"] == scene and ours.get("sceneItemLocked") and ours["sceneItemIndex"] != top:

@@ -20,6 +20,7 @@ from versecue.integrations.common.peer import TIMEOUT_S, Peer
 HELLO, IDENTIFY, IDENTIFIED, EVENT, REQUEST, BATCH = 0, 1, 2, 5, 6, 8
 EVENTS = 1 | 2 | 4 | 8 | 128  # of quitting, scene collections, scenes, inputs and scene items
 WRONG_PASSWORD = 4009
+UNKNOWN_REQUEST = 204
 CLOSE_S = 0.2
 
 Data = dict[str, Any]
@@ -41,6 +42,11 @@ class Connection:
 
     async def call(self, kind: str, **data: object) -> Data:
         return _result(kind, await self._ask(REQUEST, {"requestType": kind, "requestData": data}))
+
+    async def wish(self, kind: str, **data: object) -> Data:
+        """For a request that the verse can do without. Empty from a server that does not know it."""
+        response = await self._ask(REQUEST, {"requestType": kind, "requestData": data})
+        return {} if response["requestStatus"].get("code") == UNKNOWN_REQUEST else _result(kind, response)
 
     async def batch(self, requests: Sequence[Request]) -> list[Data]:
         """In one message and in order. OBS may run separate requests in any order."""

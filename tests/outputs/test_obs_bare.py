@@ -1,0 +1,79 @@
+"""A server that knows only the requests that a nested scene needs, and has no colour source."""
+
+import itertools
+import json
+
+from websockets.asyncio.server import serve
+
+from tests.outputs.fakes import reports
+from tests.support.link import eventually, slide
+from versecue.integrations import obs
+
+
+class BareObs:
+    def __init__(self):
+        self.scenes = {"Camera": []}
+        self.inputs = {}
+        self._ids = itertools.count(1)
+
+    def showing(self, scene="Camera"):
+        names = [item["sourceName"] for item in self.scenes[scene] if item["sceneItemEnabled"]]
+        nested = [text for name in names if name in self.scenes for text in self.showing(name)]
+        return nested + [self.inputs[name]["text"] for name in names if name in self.inputs]
+
+    async def converse(self, socket):
+        await socket.send(json.dumps({"op": 0, "d": {"rpcVersion": 1}}))
+        async for text in socket:
+            op, data = (frame := json.loads(text))["op"], frame["d"]
+            body = (
+                self._respond(data)
+                if op == 6
+                else {"results": [*map(self._respond, data.get("requests", ()))]}
+            )
+            await socket.send(json.dumps({"op": op + 1, "d": {"requestId": data.get("requestId"), **body}}))
+
+    def _respond(self, request):
+        answer = self._answer(request["requestType"], request["requestData"])
+        known = answer is not None
+        return {"requestStatus": {"result": known, "code": 100 if known else 204}, "responseData": answer}
+
+    def _answer(self, kind, data):
+        match kind:
+            case "GetSceneList":
+                return {"scenes": [{"sceneName": name} for name in self.scenes]}
+            case "GetCurrentProgramScene":
+                return {"currentProgramSceneName": "Camera"}
+            case "GetInputKindList":
+                return {"inputKinds": ["text_ft2_source_v2"]}
+            case "GetSceneItemList":
+                return {"sceneItems": self.scenes[data["sceneName"]]}
+            case "GetInputSettings":
+                return {"inputKind": "text_ft2_source_v2", "inputSettings": self.inputs[data["inputName"]]}
+            case "CreateInput":
+                self.inputs[data["inputName"]] = data["inputSettings"]
+                return self._answer("CreateSceneItem", data | {"sourceName": data["inputName"]})
+            case "CreateSceneItem":
+                item = {"sceneItemId": next(self._ids), "sceneItemEnabled": True} | data
+                self.scenes[data["sceneName"]].append(item)
+                return item
+            case "CreateScene":
+                self.scenes[data["sceneName"]] = []
+            case "SetInputSettings":
+                self.inputs[data["inputName"]] |= data["inputSettings"]
+            case "SetSceneItemEnabled":
+                items = {item["sceneItemId"]: item for item in self.scenes[data["sceneName"]]}
+                items[data["sceneItemId"]] |= data
+            case _:
+                return None
+        return {}
+
+
+async def test_the_verse_does_not_depend_on_what_only_makes_it_look_better(link):
+    fake = BareObs()
+    async with serve(fake.converse, "127.0.0.1", 0) as server:
+        link.set(live=slide())
+        async with link.running(obs, obs.Config(port=server.sockets[0].getsockname()[1])):
+            await reports(link, "ready")
+            assert fake.showing() == ["John 11:35 (KJV)", "Jesus wept."]
+            link.set(live=None)
+            await eventually(lambda: not fake.showing())
