@@ -10,7 +10,13 @@ from versecue.engine.problems import Problem
 from versecue.engine.speech.heard import Heard
 from versecue.engine.textfile import read_text
 from versecue.engine.transcripts.cues import Cue, read_captions, read_whisper, unroll
-from versecue.engine.transcripts.markup import cue_words, running_words, without_markup, without_speakers
+from versecue.engine.transcripts.markup import (
+    cue_words,
+    running_words,
+    without_markup,
+    without_speakers,
+    without_times,
+)
 
 T = TypeVar("T")
 
@@ -21,11 +27,17 @@ PAUSE_S = 0.4
 _SUFFIXES = {".txt", ".text", ".md", ".srt", ".vtt", ".json"}
 _OPENS_AS_CAPTIONS = re.compile(r"\s*(?:WEBVTT|(?:\d+\s+)?\[?\d+:[\d:.,]+ *-->)")
 _OPENS_AS_JSON = re.compile(r'\s*\{\s*"')
-_CLOCK_LINE = re.compile(r"^[ \t]*\d{1,3}(?::\d\d){1,2}[ \t]*$", re.MULTILINE)
 
 
 def is_transcript(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES
+    """By its name or, if that has no ending, by whether it reads as text."""
+    if path.suffix or not path.is_file():
+        return path.suffix.lower() in _SUFFIXES
+    try:
+        read_text(path, LIMIT_MB)
+    except Problem:
+        return False
+    return True
 
 
 def hear_transcript(path: Path) -> Iterator[Heard]:
@@ -55,10 +67,7 @@ def _hear_cues(cues: Sequence[Cue]) -> Iterator[Heard]:
 def _hear_text(text: str) -> Iterator[Heard]:
     """Line ends say nothing here, since editors wrap text wherever they like."""
     lines = [line for line in without_markup(text).splitlines() if line.strip()]
-    # A transcript copied from a video's page has the time on every other line; "3:16" alone is no such time.
-    if len(_CLOCK_LINE.findall(text)) >= max(3, len(lines) / 3):
-        lines = [line for line in lines if not _CLOCK_LINE.match(line)]
-    words = running_words("\n".join(without_speakers(lines)))
+    words = running_words("\n".join(without_speakers(without_times(lines))))
     for count, ((word, sung), following) in enumerate(_with_next(words), 1):
         yield Heard(count * SECONDS_A_WORD, (word,), pause=following is None, music=sung)
 

@@ -25,6 +25,8 @@ _ROLE_TAG = re.compile(
 _NAME_TAG = re.compile(
     rf"^[ \t]*[\[(]?{_NAME}(?: {_NAME}){{0,2}}[\])]?[ \t]*:(?!\S)(?! +(?i:chapter))", re.MULTILINE
 )
+_CLOCK_LINE = re.compile(r"\d{1,3}(?::\d\d){1,2}")
+_HEADING = re.compile(rf"\[?{_NAME}(?: [\w.'’-]{{1,20}}){{0,3}}?\]?([ \t]+\(?)({_CLOCK_LINE.pattern})\)?:?")
 _SOUNDS = "music|sing|sung|song|laugh|applau|clap|cough|cheer|inaudible|silence|pause|sigh|noise|chuckl"
 _MARK = re.compile(
     rf"""( [♩♪♫♬🎵🎶]+
@@ -49,6 +51,18 @@ def without_speakers(texts: Sequence[str]) -> Iterator[str]:
     for text in texts:
         untagged, found = _ROLE_TAG.subn("", text)
         yield _NAME_TAG.sub("", text) if has_speakers and not found else untagged
+
+
+def without_times(lines: Sequence[str]) -> Sequence[str]:
+    """Meeting tools head each turn with "John  3:16", and a video's page has a time on every other line."""
+    headings = [_HEADING.fullmatch(line.strip()) for line in lines]
+    # Only a file that opens with a heading that is no reference, by its spacing or its time, has any.
+    if headings and (first := headings[0]) and (first[1] != " " or re.match(r"0|.*:.*:", first[2])):
+        turns = {place for place, found in enumerate(headings) if found and found[1] == first[1]}
+        if len(turns) > 1:
+            return [line for place, line in enumerate(lines) if place not in turns]
+    spoken = [line for line in lines if not _CLOCK_LINE.fullmatch(line.strip())]
+    return spoken if len(lines) - len(spoken) >= max(3, len(lines) / 3) else lines
 
 
 def cue_words(text: str) -> list[Word]:

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from versecue.engine.problems import Problem
-from versecue.engine.transcripts import LIMIT_MB, hear_transcript
+from versecue.engine.transcripts import LIMIT_MB, hear_transcript, is_transcript
 
 SAID = "turn with me to John 3:16 for God so loved the world"
 SRT = """1
@@ -200,3 +200,30 @@ def test_any_jumble_is_heard_in_order_or_refused(tmp_path_factory, lines, suffix
     else:
         assert [step.t for step in steps] == sorted(step.t for step in steps)
         assert all(step.settled[0].split() == [step.settled[0]] for step in steps)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "John  {}:16",
+        "John 0:1{}",
+        "Mark James\t{}:16",
+        "Pastor Mark (0{}:16):",
+        "[Luke] 10:0{}:16",
+        "Speaker 1  {}:16",
+    ],
+)
+def test_a_turns_heading_is_no_reference(hear, heading):
+    text = f"{heading.format(1)}\n{SAID[:25]}\n\n{heading.format(3)}\n{SAID[25:]}"
+    assert words(hear("a.txt", text)) == SAID
+
+
+@pytest.mark.parametrize("text", ["John 1:16\nand\nJohn 3:16\namen", "John  3:16\nand\nMark 4:16"])
+def test_references_on_lines_of_their_own_are_no_headings(hear, text):
+    assert words(hear("a.txt", text)).split() == text.split()
+
+
+def test_a_file_with_no_ending_is_known_by_what_it_holds(tmp_path):
+    (tmp_path / "words").write_text(SAID)
+    (tmp_path / "sound").write_bytes(b"RIFF" + bytes(range(256)))
+    assert [is_transcript(tmp_path / name) for name in ("words", "sound", "gone")] == [True, False, False]
