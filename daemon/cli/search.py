@@ -23,8 +23,6 @@ def search(
     from versecue.daemon.finder import Finder
 
     finder, batch = Finder.configured(), text == ["-"]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # verses have curly quotes, and a terminal may lack them
     for query in _lines() if batch else [" ".join(text)]:
         hits = finder.find(query, top)
         if as_json:
@@ -35,5 +33,7 @@ def search(
 
 
 def _lines() -> Iterator[str]:
-    for line in io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace"):
+    stream = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
+    encoding = json.detect_encoding(stream.peek(4))  # a list that was saved on Windows may be UTF-16
+    for line in io.TextIOWrapper(stream, encoding, errors="replace"):
         yield line.removesuffix("\n")

@@ -111,3 +111,14 @@ def test_the_command_answers_each_line_with_one_line(tmp_path):
         "match": "reference",
         "score": 1,
     }
+
+
+def test_a_list_of_queries_may_be_utf_16(tmp_path):
+    done = subprocess.run(
+        [Path(sys.executable).with_name("versecue"), "search", "-", "--json"],
+        input="John 3:16\r\nPsalm 23:4\r\n".encode("utf-16"),
+        env={**os.environ, "VERSECUE_HOME": str(tmp_path)},
+        capture_output=True,
+        check=True,
+    )
+    assert [json.loads(line)[0]["ref"] for line in done.stdout.splitlines()] == ["John.3.16", "Ps.23.4"]
