@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from versecue.daemon.notes.folder import Note
+from versecue.engine.atomic import replacing
 from versecue.engine.bible.reference import Passage, Ref
 
 SERMON_S = 3600
@@ -48,9 +49,8 @@ class Preached:
         return now - self._saved.preached_at.get(_key(note), now) >= self._keep_s
 
     def save(self) -> None:
-        with contextlib.suppress(OSError):  # a full disk must not cost the playlist
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.write_text(self._saved.model_dump_json())
+        with contextlib.suppress(OSError), replacing(self._path) as file:  # a full disk costs no playlist
+            file.write(self._saved.model_dump_json().encode())
 
     def _is_preached(self, note: Note) -> bool:
         passages = set(note.passages)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from versecue.daemon.places import Places
 from versecue.daemon.settings import LIMIT_MB, Settings, parse_settings, read_settings
 from versecue.daemon.watching import changes
+from versecue.engine.atomic import replacing
 from versecue.engine.bible.library import Library
 from versecue.engine.problems import Problem
 from versecue.engine.textfile import read_text
@@ -90,11 +91,6 @@ class SettingsFile:
         )
 
     def _keep(self, text: str) -> None:
-        draft = self._last_good.with_suffix(".new")
-        with suppress(OSError):  # the journal reports a bad disk
-            # Only for its owner, because it holds passwords.
-            with open(
-                draft, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)
-            ) as file:
-                file.write(text)
-            draft.replace(self._last_good)
+        # It holds passwords. A bad disk is for the journal to report.
+        with suppress(OSError), replacing(self._last_good, private=True) as file:
+            file.write(text.encode())

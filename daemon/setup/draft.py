@@ -1,8 +1,6 @@
 """config.toml as it is being changed. Whatever is not changed stays as it was, comments included."""
 
-import os
 import re
-import tempfile
 import tomllib
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,6 +14,7 @@ from versecue.daemon import registry
 from versecue.daemon.settings import Sections, Settings, parse_settings, read_settings
 from versecue.daemon.settings.fields import nested_section
 from versecue.daemon.settings.manual import default_toml
+from versecue.engine.atomic import replacing
 from versecue.engine.problems import Problem
 
 
@@ -61,14 +60,8 @@ class Draft:
         self.settings()
         path = self.path.resolve()
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=path.parent, prefix=".setup") as folder:
-                with open(draft := Path(folder, path.name), "w", encoding="utf-8") as file:
-                    os.fchmod(file.fileno(), 0o600)
-                    file.write(self.text)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(path)
+            with replacing(path, private=True) as file:
+                file.write(self.text.encode())
         except OSError as error:
             raise Problem(
                 f"Cannot write {path}: {error.strerror}.", "Check the disk and permissions."

@@ -15,6 +15,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from versecue.engine.atomic import replacing
 from versecue.engine.meaning.embedder import Embedder
 from versecue.engine.problems import Unavailable
 from versecue.engine.progress import Progress
@@ -57,9 +58,8 @@ def _allot(path: Path, size: int) -> None:
         # Most of the same model's records for an earlier edition of the text are still good.
         relatives = path.parent.glob(f"{path.name.rpartition('-')[0]}-*.vectors")
         newest = max(relatives, key=lambda relative: relative.stat().st_mtime, default=None)
-        draft = path.with_suffix(".part")
-        draft.write_bytes((newest.read_bytes()[:size] if newest else b"").ljust(size, b"\0"))
-        draft.replace(path)
+        with replacing(path) as file:
+            file.write((newest.read_bytes()[:size] if newest else b"").ljust(size, b"\0"))
 
 
 def _build(
