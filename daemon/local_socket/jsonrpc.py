@@ -107,13 +107,17 @@ async def _call(method: Method[Any], params: object, request_id: object) -> Repl
 
 
 def _parse(model: type[P], params: object) -> P:
+    """A null is a parameter left out, which is how many clients write one."""
     names = list(model.model_fields)
+    cure = f"The parameters are {', '.join(names)}." if names else "It takes no parameters."
     if isinstance(params, list) and len(params) <= len(names):
         params = dict(zip(names, params, strict=False))
+    if not isinstance(params, dict | None):
+        raise Problem(f"params is neither an object nor a list of at most {len(names)}.", cure)
+    given = {name: value for name, value in (params or {}).items() if value is not None}
     try:
-        return model.model_validate({} if params is None else params)
+        return model.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])[:40] if first["loc"] else "params"
-        cure = f"The parameters are {', '.join(names)}." if names else "It takes no parameters."
         raise Problem(f"{name}: {first['msg']}.", cure) from None

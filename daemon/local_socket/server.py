@@ -14,7 +14,6 @@ from versecue.daemon.local_socket.client import connected, short_address
 from versecue.daemon.local_socket.conversations import Conversations
 from versecue.daemon.local_socket.memories import BUILT_IN, Memories
 from versecue.daemon.local_socket.settings import TerraSettings
-from versecue.daemon.places import Places
 from versecue.engine.commands import parse_command
 from versecue.engine.problems import Problem, Unavailable
 from versecue.engine.terra import DEFAULT_TOP, Rule
@@ -38,7 +37,7 @@ class QueryParams(jsonrpc.Params):
 
 async def serve(settings: TerraSettings, hub: Hub, socket_path: Path) -> None:
     """One attempt. It answers at once, while the user's memories load."""
-    service = _Service(hub, Memories(settings.files(Places.find())))
+    service = _Service(hub, Memories(settings.memories))
     with _listening(socket_path) as listener:
         service.report()
         async with asyncio.TaskGroup() as tasks:

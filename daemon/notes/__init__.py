@@ -20,15 +20,17 @@ LOOK_EVERY_S = 0.5
 
 
 class NotesSettings(Section):
-    folder: str = Field(
-        "", description="The folder watched for sermon notes; empty for notes/ in the data folder"
+    folder: Path | None = Field(
+        None,
+        description="The folder watched for sermon notes, in place of notes/ in the data folder",
+        examples=["~/Documents/Sermons"],
     )
     keep_days: float = Field(6, gt=0, description="Notes expire this long after they were put there or saved")
     keep_preached_h: float = Field(5, gt=0, description="They expire this long after they were preached from")
 
 
 async def run(settings: NotesSettings, hub: Hub, default_folder: Path) -> None:
-    path = default_folder.parent / Path(settings.folder).expanduser() if settings.folder else default_folder
+    path = settings.folder or default_folder
     folder = NotesFolder(path, settings.keep_days * 86400, create=not settings.folder)
     preached = await in_thread(
         partial(Preached, default_folder / ".preached.json", settings.keep_preached_h * 3600)

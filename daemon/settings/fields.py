@@ -33,6 +33,8 @@ def anchored(section: S, folder: Path) -> S:
                 return anchored(value, folder)
             case tuple() if any(isinstance(item, Path | Section) for item in value):
                 return tuple(map(resolve, value))
+            case dict():
+                return {key: resolve(item) for key, item in value.items()}
         return value
 
     changes = {name: new for name, old in section if (new := resolve(old)) != old}

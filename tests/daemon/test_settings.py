@@ -41,7 +41,10 @@ def test_several_outputs_of_a_kind_keep_their_places():
 
 
 def test_relative_paths_count_from_the_settings_file():
-    found = parse_settings('[text_files]\nfolder = "slides"', PATH)
+    text = 'text_files.folder = "slides"\nnotes.folder = "sermons"\nterra.memories.songs = "songs.terra"'
+    found = parse_settings(text, PATH)
+    assert found.notes.folder == Path("/church/sermons")
+    assert found.terra.memories == {"songs": Path("/church/songs.terra")}
     assert found.integrations["text_files"].folder == Path("/church/slides")
 
 

@@ -59,7 +59,8 @@ def serving(library, home):
     @contextlib.asynccontextmanager
     async def start(path=home / "versecue.sock", **memories):
         served = Served(Hub(Pipeline(library)), path)
-        task = asyncio.create_task(serve(TerraSettings(memories=memories), served.hub, path))
+        files = {name: home / file for name, file in memories.items()}
+        task = asyncio.create_task(serve(TerraSettings(memories=files), served.hub, path))
         await eventually(lambda: served.hub.healths or (task.done() and task.result()))
         try:
             yield served
@@ -207,3 +208,9 @@ async def test_a_home_that_cannot_be_made_costs_only_the_socket(library, home, m
     monkeypatch.setenv("VERSECUE_HOME", str(home / "file" / "home"))
     with claim_home(Places.find()), pytest.raises(Unavailable, match="Cannot make the socket"):
         await serve(TerraSettings(), Hub(Pipeline(library)), Places.find().socket)
+
+
+async def test_a_null_parameter_takes_its_default(serving):
+    async with serving() as served:
+        nulls = await served.call("terra.query", query="Job", memory=None, rule=None, top=None)
+        assert nulls == await served.call("terra.query", query="Job")
