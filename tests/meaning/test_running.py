@@ -47,10 +47,12 @@ async def test_search_gains_meaning_once_the_index_is_built_and_the_worker_ends_
     assert workers() == []
 
 
-async def test_a_spoken_paraphrase_is_offered(hub, tmp_path):
+async def test_a_spoken_paraphrase_is_offered(hub, concordance, tmp_path):
+    hub.pipeline.use_library(hub.pipeline.library, concordance, 0)
     async with running(hub, tmp_path):
-        hub.caption("The Bible says the greatest love anybody can have is to give up your life for a friend.")
-        await eventually(lambda: "John.15.13" in hub.status()["queue"])
+        hub.caption("The Bible says the deepest affection anybody can show is to die to save a companion.")
+        (offer,) = await eventually(lambda: hub.state.queue)
+        assert (str(offer.ref), offer.strategy) == ("John.15.13", "semantic")
 
 
 async def test_a_frozen_worker_holds_up_no_search_and_a_dead_one_is_reported(hub, tmp_path, monkeypatch):
@@ -72,3 +74,13 @@ async def test_a_bad_model_blocks_only_meaning(hub, tmp_path):
     with pytest.raises(Misconfigured, match=r"semantic\.model"):
         await meaning.run(SemanticSettings(model=str(tmp_path)), hub, tmp_path)
     assert await first_ref(hub, "John 11:35") == "John.11.35"
+
+
+async def test_a_worker_that_hangs_in_a_silence_is_noticed_and_ended(hub, tmp_path, monkeypatch):
+    async with running(hub, tmp_path) as task:
+        workers()[0].suspend()
+        monkeypatch.setattr(meaning, "ANSWER_S", 0.05)
+        monkeypatch.setattr(meaning, "CHECK_EVERY_S", 0)
+        with pytest.raises(Unavailable, match="not answering"):
+            await task
+        assert workers() == []
