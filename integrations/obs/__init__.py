@@ -25,6 +25,7 @@ SETTLE_S = 0.1  # one edit in OBS sends a burst of events
 OUR_OWN_ECHOES = ("SceneItemEnableStateChanged", "InputSettingsChanged")
 
 Texts = dict[str, str] | None
+UNKNOWN: Texts = {}
 
 
 class _Obs:
@@ -33,7 +34,7 @@ class _Obs:
         self._link = link
         self._obs = connection
         self._parts: dict[str, Part] = {}
-        self._drawn = False  # OBS is known to show what the state says
+        self._drawn = UNKNOWN  # what OBS shows
         # Of renamings, which would strand a verse in a source that we cannot find.
         self._undo: list[Request] = []
         self._edited = asyncio.Event()
@@ -53,7 +54,7 @@ class _Obs:
             self._hold_for(data["sceneName"])
         elif kind in ("ExitStarted", "CurrentSceneCollectionChanging", "CurrentSceneCollectionChanged"):
             self._obs.unloading = kind != "CurrentSceneCollectionChanged"
-            self._parts, self._drawn = {}, False
+            self._parts, self._drawn = {}, UNKNOWN
         elif kind == "SceneNameChanged" and data["oldSceneName"] == layout.SCENE:
             self._undo.append(
                 ("SetSceneName", {"sceneName": data["sceneName"], "newSceneName": layout.SCENE})
@@ -84,10 +85,11 @@ class _Obs:
                 survey = await arrange(self._obs, self._config)
                 if not self._edited.is_set():  # or else the scene may have changed since
                     self._hold_for(survey.live_scene)
-                stale = not self._drawn or survey.parts != self._parts
-                self._parts = survey.parts
-                if stale:
-                    await self._draw()
+                async with self._drawing:
+                    if survey.parts != self._parts:
+                        self._drawn = UNKNOWN
+                    self._parts = survey.parts
+                await self._draw()
                 self._link.report(_health(survey))
                 refused = False
             except Refused as problem:
@@ -100,11 +102,12 @@ class _Obs:
             await asyncio.sleep(SETTLE_S)
 
     async def _draw(self) -> None:
+        """Until OBS has what is live now, which may change again while it answers."""
         async with self._drawing:
-            if self._parts:
-                self._drawn = False
-                await self._obs.batch(self._requests(_texts(self._link.state)))
-                self._drawn = True
+            while self._parts and self._drawn != (texts := _texts(self._link.state)):
+                self._drawn = UNKNOWN
+                await self._obs.batch(self._requests(texts))
+                self._drawn = texts
 
     def _requests(self, texts: Texts) -> list[Request]:
         words: list[Request] = []

@@ -1,5 +1,7 @@
 """A server that knows only the requests that a nested scene needs, and has no colour source."""
 
+import asyncio
+import contextlib
 import itertools
 import json
 
@@ -14,6 +16,8 @@ class BareObs:
     def __init__(self):
         self.scenes = {"Camera": []}
         self.inputs = {}
+        self.batches = 0
+        self.gate = asyncio.Semaphore(100)  # each batch waits here for its answer
         self._ids = itertools.count(1)
 
     def showing(self, scene="Camera"):
@@ -30,6 +34,9 @@ class BareObs:
                 if op == 6
                 else {"results": [*map(self._respond, data.get("requests", ()))]}
             )
+            if op == 8:
+                self.batches += 1
+                await self.gate.acquire()
             await socket.send(json.dumps({"op": op + 1, "d": {"requestId": data.get("requestId"), **body}}))
 
     def _respond(self, request):
@@ -68,12 +75,36 @@ class BareObs:
         return {}
 
 
+@contextlib.asynccontextmanager
+async def running(link, fake):
+    async with (
+        serve(fake.converse, "127.0.0.1", 0) as server,
+        link.running(obs, obs.Config(port=server.sockets[0].getsockname()[1])),
+    ):
+        yield
+
+
 async def test_the_verse_does_not_depend_on_what_only_makes_it_look_better(link):
     fake = BareObs()
-    async with serve(fake.converse, "127.0.0.1", 0) as server:
-        link.set(live=slide())
-        async with link.running(obs, obs.Config(port=server.sockets[0].getsockname()[1])):
-            await reports(link, "ready")
-            assert fake.showing() == ["John 11:35 (KJV)", "Jesus wept."]
-            link.set(live=None)
-            await eventually(lambda: not fake.showing())
+    link.set(live=slide())
+    async with running(link, fake):
+        await reports(link, "ready")
+        assert fake.showing() == ["John 11:35 (KJV)", "Jesus wept."]
+        link.set(live=None)
+        await eventually(lambda: not fake.showing())
+
+
+async def test_a_verse_undone_while_a_slow_obs_draws_it_does_not_stay(link):
+    fake, right, wrong = BareObs(), slide(), slide("John.3.16", "For God so loved")
+    fake.gate = asyncio.Semaphore(0)
+    async with running(link, fake):
+        await eventually(lambda: fake.batches == 1)
+        link.set(live=right)
+        await asyncio.sleep(0.05)
+        link.set(live=wrong)
+        fake.gate.release()
+        await eventually(lambda: wrong.page_text in fake.showing())
+        link.set(live=right)
+        for _ in range(10):
+            fake.gate.release()
+        await eventually(lambda: right.page_text in fake.showing())
