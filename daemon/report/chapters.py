@@ -19,7 +19,7 @@ class Chapter:
 
     @property
     def title(self) -> str:
-        labels = list(dict.fromkeys(map(_label, self.passages)))
+        labels = list(dict.fromkeys(passage.label for passage in self.passages))
         return "; ".join(labels[:MOST_NAMED]) + (" and more" if labels[MOST_NAMED:] else "") or "Start"
 
 
@@ -51,10 +51,3 @@ def _spaced(passages: list[tuple[float, Passage]], length_s: float) -> list[Chap
             found.append(Chapter(int(start_s), []))
         found[-1].passages.append(passage)
     return [next(same) for _, same in groupby(found, lambda chapter: chapter.title)]
-
-
-def _label(passage: Passage) -> str:
-    first, last = passage.first, passage.last
-    if first == last:
-        return first.label
-    return f"{first.label}-{last.verse if first.chapter == last.chapter else f'{last.chapter}:{last.verse}'}"

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from versecue.daemon.hub import Hub
 from versecue.daemon.web.sockets import Message
 from versecue.daemon.web.themes import DEFAULT_THEME, Themes
-from versecue.engine.bible.reference import Passage
 from versecue.engine.state import Slide, Suggestion
 
 
@@ -27,7 +26,7 @@ def operator_view(hub: Hub, themes: Themes) -> Message:
     return screen_view(hub, themes) | {
         "preview": _slide(state.preview),
         "queue": [_suggestion(suggestion) for suggestion in state.queue],
-        "playlist": [_passage(passage) for passage in state.playlist],
+        "playlist": [passage.label for passage in state.playlist],
         "playlist_at": state.playlist_at,
         "mode": state.mode,
         "hold": state.hold,
@@ -66,11 +65,3 @@ def _suggestion(suggestion: Suggestion) -> Message:
         "snippet": suggestion.snippet,
         "why": suggestion.why,
     }
-
-
-def _passage(passage: Passage) -> str:
-    """As people write it, which is also how `goto` takes it."""
-    first, last = passage.first, passage.last
-    if first == last:
-        return first.label
-    return f"{first.label}-{last.verse if first.chapter == last.chapter else f'{last.chapter}:{last.verse}'}"

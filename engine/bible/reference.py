@@ -81,6 +81,15 @@ class Passage:
     def __contains__(self, ref: Ref) -> bool:
         return self.first <= ref <= self.last
 
+    @property
+    def label(self) -> str:
+        """As people write it: "Romans 8:28-30"."""
+        first, last = self.first, self.last
+        if first == last:
+            return first.label
+        end = last.verse if first.chapter == last.chapter else f"{last.chapter}:{last.verse}"
+        return f"{first.label}-{end}"
+
     def label_at(self, ref: Ref) -> str:
         """Where the reading stands: "Romans 8:28 of 28-30"."""
         first, last = self.first, self.last
