@@ -32,7 +32,7 @@ def test_a_service_goes_on_through_a_cut_an_obs_restart_and_an_unplugged_desk(tm
             display = {{ clear_after_s = 0 }}
         """
         with (
-            daemon(tmp_path, config, arguments=(), env=desk.env) as versecue,
+            daemon(tmp_path, config, arguments=("--json",), env=desk.env) as versecue,
             visit(browser, f"{versecue.url}/overlay") as overlay,
         ):
 
@@ -74,5 +74,7 @@ def test_a_service_goes_on_through_a_cut_an_obs_restart_and_an_unplugged_desk(tm
 
             assert versecue.stop() == 0
             wait_for(lambda: not obs.lettering())
+            shown = [event["ref"] for event in versecue.events if event["event"] == "live"]
+            assert shown == ["John.3.16", "Ps.46.1", "Rom.8.28"]  # and no wrong verse on the way
             assert obs.password not in versecue.log
             assert "Traceback" not in versecue.log
