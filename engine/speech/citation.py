@@ -25,7 +25,8 @@ NUMBERED = ("chapter", "verse", "verses")
 LONGEST_NAME = 3  # words that one name is misheard as
 SHORTLIST, SHORTLIST_OF_NAMED = 3, 2  # each costs a pass of the decoder
 HINT = 0.15
-LEAST_LIKENESS = 0.48
+LEAST_LIKENESS, ALIKE = 0.48, 0.8  # between them a book gets only part of its allowance
+_KINDRED = str.maketrans("BFXJ0M", "PPKKTN")  # metaphone's sounds that are taken for one another
 LIKE_NUMBER = 60  # percent
 SURE = 0.9
 # How much less likely than the words as heard a book may sound, in nats, by what follows it.
@@ -51,6 +52,11 @@ class Citation:
 
 def is_number(word: Word) -> bool:
     return word.plain.partition(" ")[0] in numerals().cardinals
+
+
+def is_part(word: Word) -> bool:
+    """Of a reference, as far as one word can tell."""
+    return is_number(word) or is_name(word) or word.plain in NUMBERED or word.plain.title() in ORDINALS
 
 
 def is_name(word: Word) -> bool:
@@ -85,12 +91,11 @@ def find(words: Sequence[Word], first: int) -> Citation | None:
 
 def mended(
     words: Sequence[Word],
-    first: int,
     citation: Citation,
     expected: Sequence[str],
     score: Callable[[str], float],
 ) -> list[str] | None:
-    """The words up to the numbers, if a book fits the sound better. Those before `first` are settled."""
+    """The words up to the numbers, if a book fits the sound better."""
     at = citation.numbers_at
     heard = [word.text for word in words[:at]]
     if at > 1 and not is_name(words[at - 1]) and (book := _named(words[: at - 1])):
@@ -102,22 +107,19 @@ def mended(
         return None
     numbers = [word.text.rstrip(".,") for word in words[at : at + citation.length]]
 
-    def worth(texts: list[str], book: Book | None) -> float:
+    def worth(texts: list[str], book: Book | None, likeness: float) -> float:
         allowance = citation.allowance if book and book.has(citation.chapter or 1) else 0.0
-        return (
-            score(" ".join([*texts, *numbers]))
-            + allowance
-            + EXPECTED_BOOK * bool(book and book.name in expected)
-        )
+        favour = EXPECTED_BOOK if book and book.name in expected else 0.0
+        return score(" ".join([*texts, *numbers])) + allowance * min(1.0, likeness / ALIKE) ** 2 + favour
 
-    others = (rival for rival in _rivals(words[:at], first, citation.chapter or 1) if rival[1] != named)
-    rivals = list(islice(others, SHORTLIST_OF_NAMED if named else SHORTLIST))
-    if not rivals:
+    others = (rival for rival in _rivals(words[:at], citation.chapter or 1) if rival[1] != named)
+    if not (rivals := list(islice(others, SHORTLIST_OF_NAMED if named else SHORTLIST))):
         return None
-    best, to_beat = None, worth(heard, named)
+    best, to_beat = None, worth(heard, named, 1.0)
     clear = to_beat + CLEAR_WIN
-    for texts, book in rivals:
-        if (rival := worth(texts, book)) > to_beat:
+    for texts, book, likeness in rivals:
+        # Between two books only the sound decides.
+        if (rival := worth(texts, book, 1.0 if named else likeness)) > to_beat:
             best, to_beat = texts, rival
         if rival > clear:
             break
@@ -151,12 +153,12 @@ def _has_doubtful_ordinal(words: Sequence[Word]) -> bool:
     return before in LIKE_ORDINALS and before.title() not in family
 
 
-def _rivals(words: Sequence[Word], first: int, chapter: int) -> Iterator[tuple[list[str], Book]]:
-    """Other endings of these words, each with its book, those that sound most like them first."""
+def _rivals(words: Sequence[Word], chapter: int) -> Iterator[tuple[list[str], Book, float]]:
+    """Other endings of these words, each with its book and its likeness, the most alike first."""
     ranked = sorted(
         (
             (_likeness(words, start, name), start, name)
-            for start in range(max(first, len(words) - LONGEST_NAME), len(words))
+            for start in range(max(0, len(words) - LONGEST_NAME), len(words))
             for name in _families()
         ),
         reverse=True,
@@ -164,12 +166,12 @@ def _rivals(words: Sequence[Word], first: int, chapter: int) -> Iterator[tuple[l
     for likeness, start, name in ranked:
         if likeness < LEAST_LIKENESS:
             return
-        for texts, book in _endings(words[:start], first, name):
+        for texts, book in _endings(words[:start], name):
             if book.has(chapter):
-                yield texts, book
+                yield texts, book, likeness
 
 
-def _endings(before: Sequence[Word], first: int, name: str) -> Iterator[tuple[list[str], Book]]:
+def _endings(before: Sequence[Word], name: str) -> Iterator[tuple[list[str], Book]]:
     """The ways to follow these words with a name, whose ordinal may be the last of them, misheard."""
     texts, last = [word.text for word in before], before[-1].plain if before else ""
     family = _families()[name]
@@ -179,7 +181,7 @@ def _endings(before: Sequence[Word], first: int, name: str) -> Iterator[tuple[li
     for ordinal, book in family.items():
         if not ordinal:
             yield [*texts, name.title()], book
-        elif len(before) > first and (last in LIKE_ORDINALS or ("" not in family and before[-1].sure < SURE)):
+        elif before and (last in LIKE_ORDINALS or ("" not in family and before[-1].sure < SURE)):
             yield [*texts[:-1], ordinal, name.title()], book
 
 
@@ -187,7 +189,8 @@ def _likeness(words: Sequence[Word], start: int, name: str) -> float:
     """By spelling and by sound, and more if Whisper nearly wrote it or its ordinal came before."""
     heard = "".join(word.plain for word in words[start:]).replace(" ", "")
     sounds = jellyfish.metaphone(heard), jellyfish.metaphone(name)
-    alike = (Indel.normalized_similarity(heard, name) + Indel.normalized_similarity(*sounds)) / 2
+    forms = (heard, name), sounds, [sound.translate(_KINDRED) for sound in sounds]
+    alike = sum(Indel.normalized_similarity(*form) for form in forms) / len(forms)
     nearly = any(len(rival) > 1 and name.startswith(rival) for rival in words[start].rivals)
     counted = start > 0 and words[start - 1].plain.title() in _families()[name]
     return alike + HINT * (nearly + counted)

@@ -16,14 +16,14 @@ def without_inventions(words: Sequence[Word], first: int, prompt: str, voice_end
     People do repeat themselves ("holy, holy, holy"), so a repeat goes only if there was no time to say it,
     or if nothing but the prompt speaks for it.
     """
-    prompted = [plain(text) for text in prompt.split()]
+    prompted = set(pairwise(map(plain, prompt.split())))
     plains = [word.plain for word in words]
     for at in range(first, len(words)):
         rest, pair = words[at:], tuple(plains[at : at + 2])
         if words[at].start_s >= voice_ends_s:
             return list(words[first:at])
-        echo = pair in pairwise(prompted)
-        if echo or pair in pairwise(plains[: at + 1]):
+        echo = pair in prompted
+        if echo or pair in set(pairwise(plains[: at + 1])):
             letters = sum(len(word.plain) for word in rest)
             hurried = letters > FASTEST_LETTERS_PER_S * (voice_ends_s - words[at].start_s)
             squeezed = any(word.end_s == word.start_s for word in rest[:2])

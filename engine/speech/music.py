@@ -24,7 +24,7 @@ class MusicDetector:
         self._taper = np.hanning(2 * FRAME).astype(np.float32)
         self._last: Sound = np.zeros(FRAME, np.float32)
         self._peaks: deque[Sound] = deque(maxlen=HELD + 1)
-        self._frames: deque[tuple[float, float, float]] = deque(maxlen=SPAN)
+        self._frames: deque[Sound] = deque(maxlen=SPAN)
         self._music = False
 
     def add(self, frame: Sound) -> None:
@@ -33,7 +33,8 @@ class MusicDetector:
         peaks = np.maximum(spectrum - np.convolve(spectrum, np.full(PEAK_WIDTH, 1 / PEAK_WIDTH), "same"), 0)
         self._peaks.append(peaks)
         before = self._peaks[0]
-        self._frames.append((peaks @ before, (peaks @ peaks + before @ before) / 2, spectrum @ spectrum))
+        held, possible = peaks @ before, (peaks @ peaks + before @ before) / 2
+        self._frames.append(np.array([held, possible, spectrum @ spectrum]))
 
     def judge(self) -> bool:
         if len(self._frames) >= LEAST_SPAN:

@@ -7,10 +7,11 @@ which falls inside a word can spoil only what is already decided.
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 
 import numpy as np
 
-from versecue.engine.detection.numbers import numerals
+from versecue.engine.detection.numbers import is_round, numerals
 from versecue.engine.speech import citation
 from versecue.engine.speech.heard import Expectation
 from versecue.engine.speech.invention import without_inventions
@@ -20,6 +21,7 @@ from versecue.engine.speech.whisper import Encoded, Whisper
 from versecue.engine.speech.word import Word, plain, respelt
 
 BREATH_S = 0.19  # after this much quiet the last word is whole
+FULL_STOP_S = 0.3
 MARGIN_S = 0.2  # without quiet, this much sound must follow it: "six" may be becoming "sixteen"
 SURE = 0.7  # a word this likely needs no second pass
 SURE_NUMBER, SURE_ONLY_NUMBER = 0.85, 0.5  # with and without another number for a rival
@@ -31,6 +33,7 @@ LEFT_OF_LONGEST_S = 2.0
 NEW_VOICE_S = 0.25  # this much holds a word
 UNEXPLAINED_S = 1.0  # Whisper has stopped early, as it likes to at a full stop
 TOKENS_PER_S = 6
+REMEMBERED_WORDS = 16
 SPARE_TOKENS = 4
 SCORING_PROMPT = "Bible, chapter two, verse one."
 
@@ -50,6 +53,11 @@ class Phrase:
     @property
     def tentative(self) -> tuple[str, ...]:
         return tuple(word.text for word in self._open)
+
+    @property
+    def outlook(self) -> tuple[str, ...]:
+        """None after "twenty": half of "eight" sounds like "and", which would put verse twenty up."""
+        return () if self.said and is_round(plain(self.said[-1])) else self.tentative
 
     @property
     def is_heard_out(self) -> bool:
@@ -106,39 +114,42 @@ class Phrase:
         self.unheard_s = 0.0
         encoded = self._whisper.encode(self._window)
         prompt = prompt_for(expectation, self.said[: len(self.said) - len(self._kept)])
-        self._go_on(encoded, prompt, [])
+        self._open = []
+        self._go_on(encoded, prompt)
         if self._open and self._voice_after(self._open) > UNEXPLAINED_S:
-            self._go_on(encoded, prompt, self.tentative)
+            self._go_on(encoded, prompt)
 
         words, first = [*self._kept, *self._open], len(self._kept)
         found = citation.find(words, first)
         if not found or not (found.complete or self.quiet_s >= BREATH_S):
             return 0
         score = partial(self._whisper.likelihood, encoded, SCORING_PROMPT)
-        if not (better := citation.mended(words, first, found, expectation.books, score)):
+        if not (better := citation.mended(words, found, expectation.books, score)):
             return found.numbers_at - first
-        self._open = [*respelt(words[first : found.numbers_at], better[first:]), *words[found.numbers_at :]]
-        return len(better) - first
+        # A name's first syllable may have settled as a word ("have a cook"); the name then follows it.
+        same = next((at for at, text in enumerate(better[:first]) if text != words[at].text), first)
+        same = min(same, len(better) - 1)
+        self._kept = self._kept[:same]
+        self._open = [*respelt(words[same : found.numbers_at], better[same:]), *words[found.numbers_at :]]
+        return len(better) - same
 
-    def _go_on(self, encoded: Encoded, prompt: str, given: Sequence[str]) -> None:
-        """Read what follows the settled words and the `given` ones."""
-        kept = [word.text for word in self._kept]
-        voice_s = self._voice_after(self._kept)
+    def _go_on(self, encoded: Encoded, prompt: str) -> None:
+        """Add what follows the words so far to the open ones."""
+        given = [*self._kept, *self._open]
+        voice_s = self._voice_after(given)
         most_tokens = SPARE_TOKENS + int(voice_s * TOKENS_PER_S)
-        go_on = bool(given) or (bool(kept) and voice_s >= NEW_VOICE_S)
-        words = self._whisper.read(encoded, prompt, [*kept, *given], most_tokens, go_on)
-        said = without_inventions(words, len(kept), prompt, self._seconds - self.quiet_s)
-        self._open = [word for word in said if word.plain]
+        go_on = bool(given) and voice_s >= NEW_VOICE_S
+        words = self._whisper.read(encoded, prompt, [word.text for word in given], most_tokens, go_on)
+        said = without_inventions(words, len(given), prompt, self._seconds - self.quiet_s)
+        self._open += [word for word in said if word.plain]
 
     def _drop_false_stops(self) -> None:
-        """Whisper ends any window with a full stop, but "twenty" and a breath may yet be "twenty eight"."""
-        for at, word in enumerate(self._open):
-            following = self._open[at + 1 : at + 2]
-            ordinal = word.plain.title() in citation.ORDINALS
-            if not following and (ordinal or citation.is_number(word) or citation.is_name(word)):
-                self._open[at] = replace(word, text=word.text.rstrip("."))
-            elif ordinal and citation.is_name(following[0]) and following[0].start_s - word.end_s < BREATH_S:
-                self._open[at] = replace(word, text=word.text.rstrip(".,"))  # "first, John"
+        """Whisper ends any window with a full stop, and strews them in references: "verse fifty. One"."""
+        for at, (word, after) in enumerate(zip_longest(self._open, self._open[1:])):
+            joined = after and citation.is_part(after) and after.start_s - word.end_s < FULL_STOP_S
+            if citation.is_part(word) and (joined or not after or is_round(word.plain)):
+                marks = ".," if word.plain.title() in citation.ORDINALS else "."
+                self._open[at] = replace(word, text=word.text.rstrip(marks))
 
     def _count_ripe(self, earlier: Sequence[str], named: int) -> int:
         words, breath = self._open, self.quiet_s >= BREATH_S
@@ -169,7 +180,7 @@ class Phrase:
     def _settle(self, count: int) -> tuple[str, ...]:
         settled, self._open = self._open[:count], self._open[count:]
         self._kept += settled
-        self.said += [word.text for word in settled]
+        self.said = [*self.said[-REMEMBERED_WORDS:], *(word.text for word in settled)]
         first = len(self._kept) - (OVERLAP_IN_REFERENCE if self.in_reference else OVERLAP_WORDS)
         if self._kept and not self._open and not settled and self._voice_after(self._kept) > UNEXPLAINED_S:
             self._cut(self._kept[-1].end_s, len(self._kept))  # it will not go on from these words

@@ -17,7 +17,6 @@ MUSIC_EVERY_S = 2.0
 PAUSE_S = 0.6
 PAUSE_IN_REFERENCE_S = 0.9
 LONGEST_UNHEARD_S = 5.0  # a backlog is worked off in passes of this much
-REMEMBERED_WORDS = 12
 
 
 class Stream:
@@ -75,9 +74,9 @@ class Stream:
 
     def _pass(self, phrase: Phrase) -> Heard:
         settled = phrase.listen(self._expectation)
-        return Heard(self._t, settled, phrase.tentative, music=self._music.judge())
+        return Heard(self._t, settled, phrase.outlook, music=self._music.judge())
 
     def _close(self, phrase: Phrase) -> Heard:
         settled = phrase.close(self._expectation)
-        self._before, self._phrase = phrase.said[-REMEMBERED_WORDS:], None
+        self._before, self._phrase = phrase.said, None
         return Heard(self._t, settled, pause=True, music=self._music.judge())

@@ -45,7 +45,7 @@ class Whisper:
         self._folder, self.cuda, self.threads = folder, cuda, threads
         self._model = self._load()
         self._mel = FeatureExtractor(feature_size=self._model.n_mels)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         task = ("en", "transcribe") if self._model.is_multilingual else ()
         self._start = [self._special(name) for name in ("startoftranscript", *task)]
         self._end = self._special("endoftext")

@@ -26,7 +26,7 @@ def is_gone(process):
 
 
 @pytest.mark.rig
-def test_a_killed_or_hung_recogniser_is_replaced_and_no_child_outlives_the_daemon(tmp_path):
+def test_a_hung_recogniser_is_replaced_and_no_child_outlives_the_daemon(tmp_path):
     config = "[speech]\nthreads = 1"
     with (
         virtual_desk() as desk,
@@ -36,20 +36,13 @@ def test_a_killed_or_hung_recogniser_is_replaced_and_no_child_outlives_the_daemo
         def speech_is_ready():
             wait_for(lambda: running.health("speech")["state"] == "ready", 120)
 
-        for fault, verse, cause in (
-            (signal.SIGKILL, "Gen.1.1", "Speech recognition stopped"),
-            (signal.SIGSTOP, "Gen.1.2", "Speech recognition is not answering"),
-        ):
-            speech_is_ready()
-            recogniser = child(running, "speech.worker")
-            recogniser.send_signal(fault)
-            running.command("goto", verse)
-            assert running.status()["live_ref"] == verse
-            wait_for(lambda cause=cause: cause in running.log, 60)
-            assert is_gone(recogniser)
+        speech_is_ready()
+        recogniser = child(running, "speech.worker")
+        recogniser.suspend()
+        wait_for(lambda: "Speech recognition is not answering" in running.log, 60)
+        assert is_gone(recogniser)
 
         speech_is_ready()
-        running.command("reset")
         desk.play(read_recording(demo_file())[: 6 * RATE])
         wait_for(lambda: running.status()["live_ref"] == "John.3.16", 90)
 

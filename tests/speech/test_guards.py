@@ -13,6 +13,7 @@ from versecue.engine.speech.music import MusicDetector
 from versecue.engine.speech.prompt import prompt_for
 from versecue.engine.speech.recording import read_recording
 from versecue.engine.speech.sound import RATE
+from versecue.engine.speech.threads import Governor
 from versecue.engine.speech.voice import FRAME
 from versecue.engine.speech.word import Word
 
@@ -28,7 +29,7 @@ def words(text, each_s=0.4, unprompted=-1.0):
 def mended(text, scores, expected=()):
     heard = words(text)
     found = citation.find(heard, 0)
-    better = found and citation.mended(heard, 0, found, expected, lambda text: scores.get(text, -50))
+    better = found and citation.mended(heard, found, expected, lambda text: scores.get(text, -50))
     return better and " ".join(better)
 
 
@@ -39,6 +40,7 @@ def mended(text, scores, expected=()):
         ("read for Samuel twenty five", "read First Samuel"),
         ("first the? Sologians? chapter five", "first Thessalonians"),
         ("in Job? two verse", "in Joel"),
+        ("in have a? Cach? one eight", "in Habakkuk"),
         ("second Samuel sixting? twenty two", "second Samuel sixteen"),
     ],
 )
@@ -88,6 +90,19 @@ def test_the_prompt_itself_shows_no_verse(library, books):
     prompt = prompt_for(Expectation(books=books, passage="For God so loved the world"), [])
     events = pipeline.hear(Heard(1, tuple(prompt.split()), pause=True)) + pipeline.finish(10)
     assert not [event for event in events if isinstance(event, Live)]
+
+
+def test_threads_back_off_while_they_share_a_core_and_are_tried_again_later():
+    governor = Governor(2)
+
+    def threads_after(t, cores_got):
+        for _ in range(5):
+            governor.worked(t, 0.3, 0.3 * cores_got)
+        governor.worked(t, 0.001, 0.001)
+        return governor.threads
+
+    assert [threads_after(0, 1.8), threads_after(10, 0.9), threads_after(20, 1)] == [2, 1, 1]
+    assert threads_after(60, 1) == 2
 
 
 def keys(seconds):

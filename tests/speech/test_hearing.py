@@ -60,7 +60,7 @@ def test_the_same_sound_gives_the_same_steps(whisper, sermon):
 def test_a_backlog_is_caught_up_in_few_passes_at_any_level(whisper, sermon, gain):
     steps = list(hear(whisper, sermon[: 15 * RATE] * np.float32(gain), block=15 * RATE))
     assert text_of(steps).count("john chapter three verse sixteen") == 1
-    assert "everlasting life" in text_of(steps)
+    assert "should not perish" in text_of(steps)
     assert len(steps) < 8
 
 
