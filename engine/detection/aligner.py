@@ -25,7 +25,7 @@ GAP_WIDEN = 0.7
 GAP_SKEW = 0.3
 RARE_PLACES = 700  # a word, or a pair, this rare starts a track wherever it stands
 EXPECTED = 7.5  # with this head start, any word of a verse starts a track
-NEAR_SHARE = 0.55  # of a word's gain, for one that only sounds near it
+NEAR_SHARE = 0.55  # of a word's gain, for one that only sounds, or means, nearly the same
 NEAR_LIKENESS = 0.74
 TOP_VERSES = 10
 
@@ -66,7 +66,7 @@ class Aligner:
         self._text = concordance
         self._tracks: Tracks = np.zeros(0, TRACK)
         self._surprise = Surprise(concordance)
-        self._near = lru_cache(maxsize=4096)(self._sounding_near)
+        self._near = lru_cache(maxsize=4096)(self._near_tokens)
         self.count = 0  # words heard
         self.gain = 0.0  # what the last one was worth
 
@@ -87,13 +87,13 @@ class Aligner:
         self._tracks = self._best(np.concatenate([*fresh, waiting], dtype=TRACK), head_starts)
         return self._matches()
 
-    def _sounding_near(self, stem: str) -> list[int]:
+    def _near_tokens(self, stem: str) -> list[int]:
         if len(stem) < 3:
             return []
         near = process.extract(
             stem, self._text.stems, scorer=Indel.normalized_similarity, score_cutoff=NEAR_LIKENESS, limit=24
         )
-        return [token for _, _, token in near]
+        return [token for _, _, token in near] + self._text.synonyms(stem)
 
     def _extended(self, worth: NDArray[np.float32]) -> Tracks:
         ahead = self._text.tokens[self._tracks["place"][:, None] + np.arange(1, MOST_SKIPPED + 2)]

@@ -1,5 +1,6 @@
 """Finding the names of books, spelt right or only sounding right."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -65,9 +66,13 @@ def alike(heard: str) -> tuple[Name, ...]:
     letters = heard.replace(" ", "").replace("'", "")
     if len(letters) < SHORTEST_GUESS or not (letters.isascii() and letters.isalpha()):
         return ()
-    sound = jellyfish.metaphone(letters)
+    sound = _sound(letters)
     rough = [
-        (Indel.normalized_similarity(letters, name), Indel.normalized_similarity(sound, name_sound), name)
+        (
+            Indel.normalized_similarity(letters, name),
+            max(map(Indel.normalized_similarity, sound, name_sound)),
+            name,
+        )
         for name, name_sound in _sounds().items()
     ]
     rough = sorted(rough, key=lambda row: row[0] + row[1], reverse=True)[:SHORTLIST]
@@ -121,7 +126,7 @@ def _automaton() -> Any:
             for name in entries(lists.get(kind, "")):
                 meanings[name].append(Name(stem, kind))
                 if kind in ("names", "common"):  # "John's gospel", or a stray apostrophe in "Roman's"
-                    meanings[f"{name.removesuffix('s')}'s"].append(Name(stem, "common"))
+                    meanings[f"{name.removesuffix('s')}'s"].append(Name(stem, "short"))
     automaton = ahocorasick.Automaton()
     for name, names in meanings.items():
         automaton.add_word(f" {name} ", (len(name.split()), list(dict.fromkeys(names))))
@@ -139,8 +144,13 @@ def _full_names() -> dict[str, str]:
 
 
 @cache
-def _sounds() -> dict[str, str]:
-    return {name: jellyfish.metaphone(name) for name in _full_names()}
+def _sounds() -> dict[str, tuple[str, str]]:
+    return {name: _sound(name) for name in _full_names()}
+
+
+def _sound(letters: str) -> tuple[str, str]:
+    """Two keys, because Metaphone hears "sh" in "Hosia", and vowels are what recognisers miss most."""
+    return jellyfish.metaphone(letters), re.sub("[aeiouy]+", "a", letters)
 
 
 @cache

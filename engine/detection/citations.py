@@ -19,6 +19,8 @@ IN_CONTEXT = 3.0  # points for "verse ten" or "chapter four" with a passage open
 RECENT_BOOK = 0.6
 IN_NOTES = 0.8
 MOST_MEANINGS = 3
+NEAR_VERSES = 4
+SAME_BREATH_S = 12.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,22 +98,46 @@ def _chapter_in_use(book: Book, context: Context, t: float) -> int | None:
 def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
     if mention.counting or _belongs_elsewhere(scanner, mention):
         return []
-    aside = context.aside_at(t)
-    candidates = [(ref.book, ref.chapter) for ref in context.places(t)]
-    if not mention.chapter_labelled and mention.chapters:  # "3:22" might be a time, unless a book awaits it
-        candidates = [(aside.book, 0)] if aside and not aside.chapter else []
-    elif aside and (aside.chapter or mention.chapters or aside.book.chapters == 1):
-        candidates.insert(0, (aside.book, aside.chapter or 0))
-    elif aside and candidates and all(book != aside.book for book, _ in candidates):
-        return [_Meaning(place, POSSIBLE, "a verse number, after another book was named")
-                for place in mention.places(*candidates[0])]  # fmt: skip
-    points = POSSIBLE if _after_unknown_name(scanner, mention) else IN_CONTEXT
-    for book, chapter in candidates:
-        if places := mention.places(book, chapter):
-            where = book.name if mention.chapters else f"{book.name} {places[0].passage.first.chapter}"
-            return [_Meaning(place, points, f"a number was spoken while in {where}") for place in places]
-        points = POSSIBLE if aside else points
-    return []
+    aside, points = context.aside_at(t), POSSIBLE if _after_unknown_name(scanner, mention) else IN_CONTEXT
+    if mention.chapters and not mention.chapter_labelled:  # "3:22" might be a time, unless a book awaits it
+        return _within(mention, aside.book, None, points) if aside and not aside.chapter else []
+    if aside and (meanings := _within(mention, aside.book, aside.chapter, points)):
+        return meanings
+    for ref in context.places(t):
+        if aside and (aside.chapter or aside.book != ref.book):  # it may belong to what was just named
+            points = POSSIBLE
+        if meanings := _within(mention, ref.book, ref.chapter, points):
+            return meanings if mention.chapters else _here_or_home(scanner, mention, context, meanings, t)
+    home = context.home(t)
+    return _within(mention, home.book, home.chapter, POSSIBLE) if home else []
+
+
+def _within(mention: Mention, book: Book, chapter: int | None, points: float) -> list[_Meaning]:
+    where = book.name if mention.chapters or not chapter else f"{book.name} {chapter}"
+    return [
+        _Meaning(place, points, f"a number was spoken while in {where}")
+        for place in mention.places(book, chapter)
+    ]
+
+
+def _here_or_home(
+    scanner: Scanner, mention: Mention, context: Context, here: list[_Meaning], t: float
+) -> list[_Meaning]:
+    """After a cross reference, "verse 8" may be back in the main passage. In doubt, both are offered."""
+    home, opened, verse = context.home(t), context.opened, here[0].place.passage.first.verse
+    if not home or not opened or mention.mends:
+        return here
+    at_home = _within(mention, home.book, home.chapter, here[0].points)
+    around = [*lead(scanner, mention, 5), *scanner.texts[mention.end : mention.end + 4]]
+    if at_home and phrases("homeward").within(around):
+        return at_home
+    back = phrases("back").within(around)
+    fits_here = verse < opened.verse if back else 0 <= verse - opened.verse <= NEAR_VERSES
+    stays = not back and (context.turned or t - context.used_at < SAME_BREATH_S)
+    fits_home = back or -NEAR_VERSES <= verse - home.verse <= 2 * NEAR_VERSES
+    if not at_home or not fits_home or (stays and (context.turned or fits_here)):
+        return here
+    return [*here, *at_home] if fits_here or stays else at_home
 
 
 def _belongs_elsewhere(scanner: Scanner, mention: Mention) -> bool:

@@ -18,7 +18,7 @@ from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import VERSE_COUNT
 from versecue.engine.detection.everyday import pair_chances, pair_key, word_chances
 from versecue.engine.detection.language import table
-from versecue.engine.detection.wording import fold
+from versecue.engine.detection.wording import fold, synonyms
 
 FORMAT = 1
 BREAK = 0  # the token between verses
@@ -87,6 +87,9 @@ class Concordance:
     @cached_property
     def token_of(self) -> dict[str, int]:
         return {stem: token for token, stem in enumerate(self.stems)}
+
+    def synonyms(self, stem: str) -> list[int]:
+        return [self.token_of[other] for other in synonyms().get(stem, ()) if other in self.token_of]
 
     def places(self, token: int) -> NDArray[np.int32]:
         """Where the token stands in `tokens`, ascending."""

@@ -13,6 +13,7 @@ from versecue.engine.detection.familiar import familiarities
 
 PASSAGE_MEMORY_S = 45 * 60
 WARMTH_HALF_LIFE_S = 600
+HOME_WARMTH = 1.8  # about the verses used lately
 MOST_CHAPTERS = 64
 MOST_HINTS = 24
 
@@ -58,6 +59,8 @@ class Context:
         self.read_on = False  # it was reached by reading on from the verse before
         self.used_at = 0.0
         self.aside: Aside | None = None
+        self.turned = False  # people were told to turn to the opened chapter
+        self._left_at: dict[Ref, Ref] = {}  # by chapter
         self._warmth: dict[Ref, float] = {}  # by chapter, as of `used_at`
         self._hints: list[Hint] = []
 
@@ -67,8 +70,13 @@ class Context:
         if ref != self.place or asked:
             warmth[ref.chapter_start] = warmth.pop(ref.chapter_start, 0.0) + 1
         self._warmth = dict(list(warmth.items())[-MOST_CHAPTERS:])
+        self._left_at = {chapter: self._left_at.get(chapter, ref) for chapter in self._warmth} | {
+            ref.chapter_start: ref
+        }
         if ref != self.place:
             self.read_on = not asked and self.place is not None and ref == self.place.step(1)
+        if (asked or self.read_on) and self.opened and ref not in chapter_of(self.opened):
+            self.turned = False
         if asked or self.read_on or (self.opened and ref in chapter_of(self.opened)):
             self.opened = ref
         if asked:
@@ -84,6 +92,13 @@ class Context:
         if t - self.used_at > PASSAGE_MEMORY_S:
             return []
         return list(dict.fromkeys(ref for ref in (self.opened, self.place) if ref))
+
+    def home(self, t: float) -> Ref | None:
+        """Where the sermon left its main passage, while it is away on a cross reference."""
+        chapter = max(self._warmth, key=self._warmth.__getitem__, default=None)
+        if not chapter or self._warmth[chapter] < HOME_WARMTH or not self.places(t):
+            return None
+        return None if self.opened and chapter == self.opened.chapter_start else self._left_at[chapter]
 
     def aside_at(self, t: float) -> Aside | None:
         return self.aside if self.aside and t <= self.aside.until else None

@@ -51,6 +51,7 @@ class Detector:
         self._paraphrases = Paraphrases(self.context, self._already_read)
         self._recent: list[Word] = []
         self._utterance: list[str] = []
+        self._guesses = False  # the source gives tentative words, as captions do not
         self._heard_at = 0.0
         self._silent_at: float | None = None  # when the present quiet will count as silence
         self.use_library(library, concordance)
@@ -67,9 +68,10 @@ class Detector:
             self._mood.hear_music(t)
         if heard.settled and t - self._heard_at > FORGET_WORDS_S:
             self._direct.forget_words()
+        self._guesses |= bool(heard.tentative)
         chunks = [*heard.settled, *heard.tentative]
         for at, chunk in enumerate(heard.settled):
-            self._hear_chunk(chunk, split(" ".join(chunks[at + 1 : at + 1 + AHEAD_WORDS])), t, found)
+            self._hear_chunk(chunk, split(" ".join(chunks[at + 1 : at + 1 + AHEAD_WORDS])), heard, found)
         if heard.tentative and not heard.settled:
             found.proposals += self._direct.hear(None, split(" ".join(chunks[:AHEAD_WORDS])), t)
         if heard.tentative and self._follower:
@@ -123,13 +125,16 @@ class Detector:
     def _already_read(self, words: int) -> bool:
         return bool(self._follower and self._follower.evidence.explained_share(words) > ALREADY_READ)
 
-    def _hear_chunk(self, chunk: str, ahead: list[Word], t: float, found: Findings) -> None:
-        words = split(chunk)
+    def _hear_chunk(self, chunk: str, ahead: list[Word], heard: Heard, found: Findings) -> None:
+        words, t = split(chunk), heard.t
         for at, word in enumerate(words):
             self._mood.hear(word.text, t)
             self._recent = [*self._recent[-RECENT_WORDS:], word]
             self._utterance = [*self._utterance[-RECENT_WORDS:], word.text]
-            if cited := self._direct.hear(word, [*words[at + 1 :], *ahead], t):
+            following = [*words[at + 1 :], *ahead]
+            if cited := self._direct.hear(
+                word, following if following or self._guesses or heard.pause else None, t
+            ):
                 found.proposals += cited
                 self._paraphrases.hear_reference()
             found.translation = self._requests.asked_for(self._recent) or found.translation

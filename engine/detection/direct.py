@@ -18,6 +18,7 @@ from versecue.engine.detection.words import STOP, Word
 CHAPTER_WAIT_S = 2.0
 LONGEST_SENTENCE_S = 6.0
 READABLE_S = 2.0
+CORRECTION_S = 3.5
 JUST_READ_S = 10.0
 ASIDE_S, ELSEWHEN_S, BOOK_ASIDE_S, HINT_S = 40.0, 6.0, 20.0, 30.0
 TURNED_TO, MENTIONED, SUNG = 0.88, 0.45, 0.5  # confidences
@@ -46,8 +47,8 @@ class Direct:
     def expectant(self) -> bool:
         return self._spotter.open or self._waiting is not None
 
-    def hear(self, word: Word | None, ahead: Sequence[Word], t: float) -> list[Proposal]:
-        """A settled word, if there is one, and the guess at those after it."""
+    def hear(self, word: Word | None, ahead: Sequence[Word] | None, t: float) -> list[Proposal]:
+        """A settled word, if there is one, and the guess at those after it: None when there is no telling."""
         if word:
             self._spotter.add(word)
         proposals = self._act(self._spotter.scan(ahead, t), t)
@@ -111,12 +112,22 @@ class Direct:
             and t < context.used_at + JUST_READ_S
         ):
             best = replace(best, ref=context.place)  # named after it was read: do not go back to its start
-        in_a_list = spotted.grammar.text(mention.start - 1) in phrases("also") and not spotted.again
-        if in_a_list and t < self._shown_at + READABLE_S:
-            self._waiting = _Waiting(best, self._shown_at + READABLE_S)
+        grammar = spotted.grammar
+        if (
+            grammar.text(mention.start - 1) in phrases("also")
+            and not spotted.again
+            and t < self._shown_at + READABLE_S
+        ):
+            self._waiting = _Waiting(
+                best, self._shown_at + READABLE_S
+            )  # the first of a list is still being seen
             return [replace(best, offer_only=True)]
-        self._shown_at = t
         context.move(best.ref, t, passage, asked=True)
+        context.turned |= bool(mention.names) and summoned(grammar, mention)
+        if not spotted.again and phrases("correction").opening(grammar.texts[mention.end : mention.end + 4]):
+            self._waiting = _Waiting(best, t + CORRECTION_S)
+            return []
+        self._shown_at = t
         return [best]
 
     def _chapter(self, spotted: Spotted, t: float) -> list[Proposal]:
@@ -156,6 +167,7 @@ class Direct:
     def _open_chapter(self, proposal: Proposal, t: float) -> None:
         self._mood.hear_reference()
         self._context.move(proposal.ref, t, asked=True)
+        self._context.turned = True
         proposal = replace(proposal, confidence=TURNED_TO, why="people were told to turn to the chapter")
         self._waiting = _Waiting(proposal, t + LONGEST_SENTENCE_S, is_chapter=True)
 

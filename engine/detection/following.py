@@ -11,6 +11,7 @@ from versecue.engine.detection.context import Context, chapter_of
 from versecue.engine.detection.evidence import (
     BAR,
     CLEAR_LEAD,
+    FROM_THE_START,
     IN_HAND,
     OPENING_WORDS,
     Candidate,
@@ -28,6 +29,7 @@ IN_USE = 10.0  # a score that shows the verse in hand is still being read
 BEYOND_WAITING = 20.0  # over the bar: the rivals are parallels, and no later word is likely to part them
 SAME_WORDS = 1.5
 ENDED_WORDS = 3
+REFRAIN_VERSES = 6
 MOST_PARALLELS = 2
 PARALLEL = 0.5  # the confidence of a verse with the same words as the one chosen
 
@@ -139,9 +141,10 @@ class Follower:
 
     def _rivals(self, ranked: list[Candidate]) -> list[Candidate]:
         best, least = ranked[0].match, self.evidence.total(ranked[0]) - CLEAR_LEAD
-        return [
-            each for each in ranked[1:] if each.match.ended > best.began and self.evidence.total(each) > least
-        ]
+        close = (
+            each for each in ranked[1:] if self.evidence.total(each) > least or _refrain(each.match, best)
+        )
+        return [each for each in close if each.match.ended > best.began]
 
     def _conclude(self, t: float, ended_by: int) -> list[Proposal]:
         """Decide on the candidates whose words have stopped coming."""
@@ -207,6 +210,11 @@ class Follower:
 
 def _same_words(match: Match, other: Match) -> bool:
     return match.score >= other.score - SAME_WORDS and match.ended > other.began + 1
+
+
+def _refrain(match: Match, other: Match) -> bool:
+    """The same words further on in the passage, where a reader is as likely to be."""
+    return 0 < match.index - other.index <= REFRAIN_VERSES and match.score >= other.score - FROM_THE_START
 
 
 def _echoes(match: Match, in_hand: Match | None) -> bool:

@@ -5,18 +5,16 @@ A reference has up to three parts, a book, a chapter and a verse, in any order, 
 
 from collections.abc import Iterator, Sequence
 
-from versecue.engine.detection import booknames
 from versecue.engine.detection.booknames import Name
 from versecue.engine.detection.intent import introduced
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import TO_THE_END, Mention, Row, cheapest
-from versecue.engine.detection.numbers import cardinal, numerals, ordinal, readings
+from versecue.engine.detection.naming import LONGEST_GUESS, NameScanner
+from versecue.engine.detection.numbers import cardinal, ordinal, readings
 from versecue.engine.detection.plausibility import POSSIBLE, plausibility
-from versecue.engine.detection.scanner import Scanner
 from versecue.engine.detection.words import STOP, Word
 
 MOST_GLUE = 6
-LONGEST_GUESS = 4  # words that may together sound like a name
 ANCHOR_REACH = LONGEST_GUESS + 2
 NEAR_CHAPTERS = 6  # "Matthew 5-7" is chapters, and "John 3-16" a verse
 
@@ -25,13 +23,11 @@ def _is_anchor(text: str) -> bool:
     return bool(cardinal(text) or ordinal(text)) or text in phrases("chapter") or text in phrases("verse")
 
 
-class Grammar(Scanner):
+class Grammar(NameScanner):
     def __init__(self, words: Sequence[Word], typed: bool = False) -> None:
-        super().__init__(words)
-        self._typed = typed
-        self._listed = booknames.listed_names(self.texts)
+        super().__init__(words, typed)
         # Most words are nowhere near a number or a name, and need no closer look.
-        self._anchors = [at in self._listed or _is_anchor(text) for at, text in enumerate(self.texts)]
+        self._anchors = [at in self.listed or _is_anchor(text) for at, text in enumerate(self.texts)]
 
     def mentions(self, start: int = 0) -> Iterator[Mention]:
         while start < len(self.words):
@@ -44,15 +40,18 @@ class Grammar(Scanner):
         self.ran_out = False
         mention = Mention(start, start)
         if not any(
-            part(mention, start) for part in (self._chapter, self._verse, self._book, self._colon_pair)
+            part(mention, start) for part in (self._chapter, self._verse, self.book, self._colon_pair)
         ):
             return None
         while self._next_part(mention):
             pass
         mention.open = self.ran_out
-        guessed = mention.names and mention.names[0].kind in ("misheard", "alike") and mention.has_numbers
-        if guessed and not mention.open and plausibility(self, mention, mention.names[0]) < POSSIBLE:
-            return None  # so that "skip to verse 20" is not swallowed by a book that sounds like "skip"
+        if mention.names and mention.names[0].kind in ("misheard", "alike") and not mention.open:
+            name = mention.names[0]
+            unlikely = (
+                plausibility(self, mention, name) < POSSIBLE if mention.has_numbers else name.kind == "alike"
+            )
+            return None if unlikely else mention  # or a poor guess would swallow the numbers after it
         return mention
 
     def _next_part(self, mention: Mention) -> bool:
@@ -68,7 +67,7 @@ class Grammar(Scanner):
                 return True
             if not mention.verses and self._may_take_verse(mention, has_verse) and self._verse(mention, at):
                 return True
-            if not mention.names and belongs and self._book(mention, at):
+            if not mention.names and belongs and self.book(mention, at):
                 return True
             if (
                 not mention.chapters
@@ -93,73 +92,6 @@ class Grammar(Scanner):
         one_number = any(len(row) == 1 for row, _ in mention.chapters)
         return not has_verse or (one_number and (psalm or any(row[0] > 150 for row, _ in mention.chapters)))
 
-    def _book(self, mention: Mention, start: int) -> bool:
-        number = self._book_number(start)
-        at = start + 1
-        if number and ordinal(self.text(start)):
-            at = self.skip("ordinal_glue", at, MOST_GLUE) if not self._guess(at, True) else at
-        numbered = self._name(at, numbered=True) if number else None
-        if not (found := numbered or self._name(start, numbered=False)):
-            return False
-        mention.end, mention.names = found
-        mention.name_span = (at if numbered else start, mention.end)
-        mention.book_number = number if numbered else None
-        return True
-
-    def _book_number(self, at: int) -> int | None:
-        text = self.text(at)
-        number = cardinal(text) or ordinal(text) or numerals().roman.get(text)
-        return number if number and number <= 3 and not self.mark(at) else None
-
-    def _name(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
-        size, names = self._listed.get(at, (0, []))
-        names = [name for name in names if (name.numbered or not numbered) and self._trusts(name, numbered)]
-        names = [name for name in names if name.kind == names[0].kind]
-        if names and (names[0].kind in ("names", "common") or self._numbers_follow(at + size)):
-            return at + size, names
-        guess = self._guess(at, numbered)
-        if not guess and names and (names[0].kind != "misheard" or self._said_to_be_book(at)):
-            return at + size, names
-        return guess
-
-    def _trusts(self, name: Name, numbered: bool) -> bool:
-        if name.kind == "typed":
-            return self._typed
-        return numbered or not (name.kind == "short" and name.needs_number)
-
-    def _guess(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
-        """Words that only sound like a name count just before a number, unless a later start fits better."""
-        ends = range(at + 1, min(at + LONGEST_GUESS, len(self.words)) + 1)
-        end = next((end for end in ends if self._numbers_follow(end)), None)
-        if end is None or any(self.mark(inner) == STOP for inner in range(at, end - 1)):
-            return None
-        if any(inner + self._listed[inner][0] == end and self._trusted(inner) for inner in self._listed):
-            return None
-        if all(text in phrases("no_book") or text in phrases("number") for text in self.texts[at:end]):
-            return None
-        if self.texts[end - 1] in phrases("other_names") or any(map(cardinal, self.texts[at:end])):
-            return None
-        if self.text(end) in numerals().sounds_like and self.text(end) in phrases("through"):
-            return None
-        guesses = [booknames.alike(" ".join(self.texts[start:end])) for start in range(at, end)]
-        names = [name for name in guesses[0] if name.numbered or not numbered]
-        if not names or any(later and later[0].likeness >= names[0].likeness for later in guesses[1:]):
-            return None
-        return end, names
-
-    def _trusted(self, at: int) -> bool:
-        return any(name.kind in ("names", "common", "short") for name in self._listed[at][1])
-
-    def _said_to_be_book(self, at: int) -> bool:
-        return phrases("bookish").closing(self.texts[max(0, at - 3) : at]) > 1
-
-    def _numbers_follow(self, at: int) -> bool:
-        with self.glance():
-            labelled = self.text(at) in phrases("chapter") or (
-                self.text(at) in phrases("verse") and self.text(at) != ":"
-            )
-            return labelled or self.run(at, loosely=True) > at
-
     def _chapter(self, mention: Mention, start: int) -> bool:
         if self.text(start) in phrases("chapter"):
             at = self.skip("number", start + 1, 2)
@@ -181,7 +113,7 @@ class Grammar(Scanner):
         """A chapter's number, and the verse's when no label comes between them."""
         after_name = start == mention.name_span[1]
         at = self.skip("number", start, 2) if after_name else start
-        end = self._before_next_book(at, self.run(at, loosely=True))
+        end = self.before_next_book(at, self.run(at, loosely=True))
         if end == at:
             return False
         if self.counts(end):
@@ -203,7 +135,7 @@ class Grammar(Scanner):
             joint in phrases("also") or joint in phrases("through")
         ):
             return
-        end = self._before_next_book(at, self.run(at))
+        end = self.before_next_book(at, self.run(at))
         chapters, rows = cheapest(mention.chapters), readings(self.words[at:end])
         if end == at or not chapters or not rows or self.counts(end):
             return
@@ -215,7 +147,7 @@ class Grammar(Scanner):
                 ([number], None) if joint in phrases("also") else ([], (None, number))
             )
             return
-        near = 1 if joint in phrases("also") else NEAR_CHAPTERS if joint == "-" and not self._typed else 150
+        near = 1 if joint in phrases("also") else NEAR_CHAPTERS if joint == "-" and not self.typed else 150
         is_chapter = 0 < number - chapter <= near and all(book.has(number) for book in books)
         if not plural and not is_chapter and (joint in phrases("also") or joint == "-"):
             mention.verses, mention.number_end = rows, end
@@ -234,7 +166,7 @@ class Grammar(Scanner):
                 return False
             at = self.skip("number", start + 1, 2)
             end = self.run(at, loosely=bool(mention.chapters), across_stops=False)
-            end = max(min(end, at + 1), self._before_next_book(at, end))
+            end = max(min(end, at + 1), self.before_next_book(at, end))
             rows: list[Row] = readings(self.words[at:end]) if end > at else []
             mention.counting |= bool(rows) and label == ":" and self.counts(end)
         else:
@@ -285,24 +217,9 @@ class Grammar(Scanner):
         if self.text(at) in phrases("verse"):
             at = self.skip("number", at + 1, 1)
         first, end = self.number_at(at)
-        if not first or self._before_next_book(at, end) < end or self.counts(end):
+        if not first or self.before_next_book(at, end) < end or self.counts(end):
             return None, None, at
         if self.text(end) == ":" or self.text(at - 1) in phrases("chapter"):
             verse, end = self.number_at(self.skip("verse", end, 1))
             return first, verse, end
         return None, first, end
-
-    def _before_next_book(self, start: int, end: int) -> int:
-        """The run's end, less a last number that belongs to a book: "3:16, 1 Peter"."""
-        if end > start and self._book_number(end - 1) and self.text(end) and self._trusted_numbered(end):
-            if self._listed[end][1][0].needs_number or (self.mark(end - 2) and self._numbers_follow(end + 1)):
-                return end - 1
-            if self.text(end - 2) in phrases("also") or end - start > 2:
-                return end - 1
-        return end
-
-    def _trusted_numbered(self, at: int) -> bool:
-        return at in self._listed and any(
-            name.numbered and (self._typed or name.kind not in ("typed", "misheard"))
-            for name in self._listed[at][1][:1]
-        )

@@ -7,9 +7,13 @@ from importlib.resources import files
 from typing import Any
 
 
+def data_file(name: str) -> str:
+    return (files(__package__) / "english" / name).read_text("utf-8")
+
+
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "english" / f"{name}.toml").read_text("utf-8"))
+    return tomllib.loads(data_file(f"{name}.toml"))
 
 
 def entries(listing: str) -> list[str]:

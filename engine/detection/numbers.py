@@ -11,6 +11,7 @@ from versecue.engine.detection.words import Word
 DROPPED_HUNDRED = 0.6  # "one nineteen"
 JOINED_OVER_COMMA = 1.2  # "twenty, five" as 25
 CUT_WITHOUT_COMMA = 1.5  # "twenty five" as 20 and 5
+STAMMER = 1.1  # "ten ten thirty five"
 MOST_DIGITS = 6
 
 
@@ -66,6 +67,12 @@ def readings(run: Sequence[Word]) -> list[tuple[tuple[int, ...], float]]:
     """Each way to read all of the run as a row of numbers, with its cost."""
     if not run:
         return [((), 0.0)]
+    if len(run) > 2 and run[0].text == run[1].text and not run[0].mark and cardinal(run[0].text) != 1:
+        return [*((row, cost + STAMMER) for row, cost in readings(run[1:])), *_unstammered(run)]
+    return _unstammered(run)
+
+
+def _unstammered(run: Sequence[Word]) -> list[tuple[tuple[int, ...], float]]:
     return [
         ((value, *rest), cost + rest_cost)
         for value, size, cost in _numbers(run)

@@ -21,6 +21,7 @@ EXPECTED = 4.45  # for a famous verse, or one that the sermon points to
 PER_SHARED_RARITY = 0.33
 ANNOUNCED = 1.0  # after "Jesus said"
 PER_WORD_SHORT, FULL_WORDS = 0.35, 13  # a few words are like some verse by chance
+SYNONYM_SHARE = 0.8
 MOST_SHARED_RARITY = 20.0
 SPREAD = 1.5
 MOST_CONFIDENCE = 0.75
@@ -73,7 +74,8 @@ class Paraphrases:
             verse = (
                 concordance.verse_tokens(row, ref.index).tolist() for row in range(len(concordance.starts))
             )
-            shared = [said[token] for token in said.keys() & set().union(*verse)]
+            tokens = set().union(*verse)
+            shared = [max(word[token] for token in both) for word in said if (both := word.keys() & tokens)]
             odds = (
                 base
                 + PER_COSINE_ABOVE_CROWD * (cosine - nearest[-1][1])
@@ -102,7 +104,15 @@ class Paraphrases:
             self._due.append(" ".join(self._words))
 
 
-def _rarities(text: str, concordance: Concordance) -> dict[int, float]:
-    """By token: from 0 for a word in every other sentence, to 5 for a rare one."""
-    tokens = filter(None, map(concordance.token_of.get, set(fold(text)) - small_stems()))
-    return {token: min(5.0, max(0.0, -math.log(concordance.chance[token]) - 4)) for token in tokens}
+def _rarities(text: str, concordance: Concordance) -> list[dict[int, float]]:
+    """For each word, its token and its synonyms': from 0 for a common one to 5 for a rare one."""
+
+    def rarity(token: int) -> float:
+        return min(5.0, max(0.0, -math.log(concordance.chance[token]) - 4))
+
+    words = []
+    for stem in sorted(set(fold(text)) - small_stems()):
+        words.append({token: SYNONYM_SHARE * rarity(token) for token in concordance.synonyms(stem)})
+        if token := concordance.token_of.get(stem):
+            words[-1][token] = rarity(token)
+    return words

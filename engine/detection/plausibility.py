@@ -24,7 +24,9 @@ def _shape_points(mention: Mention) -> float:
     two_numbers = bool(mention.chapters and mention.verses) or any(
         len(row) > 1 or row[0] > 150 for row, _ in mention.chapters
     )
-    points = 1.5 * mention.chapter_labelled + (1.5 if mention.verse_labelled else 1.0 * two_numbers)
+    points = 1.5 * mention.chapter_labelled + (
+        1.5 if mention.verse_labelled else (0.3 if mention.verses else 1.0) * two_numbers
+    )
     one_chapter = any(
         book.chapters == 1 for name in mention.names[:1] for book in name.books(mention.book_number)
     )
@@ -51,4 +53,4 @@ def _setting_points(scanner: Scanner, mention: Mention, distinctive: bool) -> fl
         points = 0.7
     if phrases("saying").opening(scanner.texts[mention.end : mention.end + 3]):
         points += 1.0
-    return points - (2.0 if mention.broken and points < 1 else 0.0)
+    return points - (2.0 if mention.broken and points < 1.5 else 0.0)

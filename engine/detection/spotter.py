@@ -48,15 +48,18 @@ class Spotter:
                 self._previous = replace(previous, end=previous.end - extra) if previous.end > extra else None
         self.words.append(word)
 
-    def scan(self, ahead: Sequence[Word], t: float, ended: bool = False) -> Iterator[Spotted]:
-        """`ahead` is only a guess, so it may confirm that a number has ended but never supply one."""
+    def scan(self, ahead: Sequence[Word] | None, t: float, ended: bool = False) -> Iterator[Spotted]:
+        """`ahead` is only a guess, so it may confirm that a number has ended but never supply one.
+
+        Captions have no guess and are late already, so one more word is awaited: it may be "sorry".
+        """
         grammar = Grammar(self.words)
         seeing = Grammar([*self.words, *ahead]) if ahead else grammar
         self.open = False
         while mention := self._next(grammar):
-            awaits_more = mention.open or _awaits_owner(grammar, mention)
+            awaits_more = mention.open or _awaits_owner(grammar, mention) or _may_apologise(grammar, mention)
             if awaits_more and not ended:
-                if (foreseen := self._next(seeing)) and self._firm(seeing, foreseen, t):
+                if (foreseen := self._next(seeing)) and self._firm(seeing, foreseen, t, ahead is None):
                     yield from self._give(seeing, foreseen, t)
                 self.open = not self._given
                 return
@@ -88,7 +91,7 @@ class Spotter:
         labelled = any(text in phrases("verse") or text in phrases("chapter") for text in seeing.texts[-2:])
         return labelled or next(seeing.mentions(max(self._start, len(self.words) - 3)), None) is not None
 
-    def _firm(self, seeing: Grammar, mention: Mention, t: float) -> bool:
+    def _firm(self, seeing: Grammar, mention: Mention, t: float, patient: bool) -> bool:
         settled, end = len(self.words), mention.number_end
         citations = cite(seeing, mention, self._context, t) if end <= settled else []
         if not citations or citations[0].whole_chapter:
@@ -102,6 +105,13 @@ class Spotter:
             return False
         if last_word.mark == STOP:
             return True
+        chapter_may_follow = mention.names and not mention.chapters and mention.name_span[0] >= end
+        if (
+            (patient and not following)
+            or _may_apologise(seeing, mention)
+            or (chapter_may_follow and mention.open)
+        ):
+            return False
         if self._just_read(first) or (mention.may_be_one_number and not following):
             return False
         if not mention.names:
@@ -125,6 +135,11 @@ def _awaits_owner(grammar: Grammar, mention: Mention) -> bool:
     after = grammar.texts[mention.end :]
     owned = bool(after) and after[0] in phrases("possessing") and not grammar.mark(mention.end - 1)
     return not mention.names and owned and len(after) < OWNER_WORDS and grammar.words[-1].mark != STOP
+
+
+def _may_apologise(grammar: Grammar, mention: Mention) -> bool:
+    after = grammar.texts[mention.end :]
+    return mention.has_numbers and phrases("correction").unfinished(after) and grammar.words[-1].mark != STOP
 
 
 def _may_grow(mention: Mention, first: Ref, last_word: Word) -> bool:

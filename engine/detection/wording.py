@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from versecue.engine.detection.language import table
+from versecue.engine.detection.language import data_file, table
 
 WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
 SUFFIX = re.compile(r"(?<=\w{3})(?:ings?|eth|ed)$|(?<=\w{4})est$|(?<=\w\w[^su])s$")
@@ -40,6 +40,17 @@ def stems(word: str) -> tuple[str, ...]:
 def small_stems() -> frozenset[str]:
     """Those that say nothing about which verse is meant."""
     return frozenset(fold(table("wording")["small"]))
+
+
+@cache
+def synonyms() -> dict[str, list[str]]:
+    """By stem: the stems that are used for it."""
+    groups: dict[str, list[str]] = {}
+    for line in data_file("synonyms.txt").splitlines():
+        group = [] if line.startswith("#") else fold(line)
+        for stem in group:
+            groups.setdefault(stem, []).extend(other for other in group if other != stem)
+    return groups
 
 
 @cache

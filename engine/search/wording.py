@@ -1,9 +1,6 @@
 """How much of a typed query each verse holds, in whichever translation suits it best."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
 import numpy as np
@@ -79,21 +76,10 @@ def _terms(concordance: Concordance, text: str) -> list[_Term]:
         if known is None and not guesses:
             guesses = _completions(concordance, stem) if len(stems) == 1 else []
             guesses = guesses or _corrections(concordance, stem)
-        synonyms = (concordance.token_of.get(other) for other in _synonyms().get(stem, ()))
-        tokens = {token: SYNONYM for token in synonyms if token is not None}
+        tokens = dict.fromkeys(concordance.synonyms(stem), SYNONYM)
         tokens |= dict.fromkeys(guesses, GUESSED) | ({} if known is None else {known: 1.0})
         terms.append(_term(concordance, tokens))
     return terms
-
-
-@cache
-def _synonyms() -> dict[str, list[str]]:
-    synonyms: dict[str, list[str]] = defaultdict(list)
-    for line in (files(__package__) / "synonyms.txt").read_text("utf-8").splitlines():
-        group = [] if line.startswith("#") else fold(line)
-        for stem in group:
-            synonyms[stem] += group
-    return synonyms
 
 
 def _completions(concordance: Concordance, beginning: str) -> list[int]:

@@ -130,3 +130,23 @@ def test_the_page_turns_on_unsettled_words_only_if_they_open_the_next_verse(serv
     assert service.live == "Ps.23.1"
     service.hear(tentative="He makes me")
     assert service.live == "Ps.23.2"
+
+
+def in_colossians_then_romans(service, library):
+    service.say("Turn to Colossians 3:5.", *(kjv(library, f"Col.3.{verse}") for verse in (5, 6, 7)))
+    service.say("He says the same in Romans 8:13.")
+
+
+def test_a_verse_number_goes_back_to_the_main_passage_after_a_cross_reference(service, library):
+    in_colossians_then_romans(service, library)
+    service.wait(20)
+    service.say("Now verse 8.")
+    assert service.live == "Col.3.8"
+
+
+def test_a_verse_number_that_could_be_either_waits_for_its_words(service, library):
+    in_colossians_then_romans(service, library)
+    service.say("Now verse 8.")
+    assert (service.live, sorted(service.queue)) == ("Rom.8.13", ["Col.3.8", "Rom.8.8"])
+    service.say("But now ye also put off")
+    assert service.live == "Col.3.8"

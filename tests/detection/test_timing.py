@@ -2,6 +2,7 @@
 
 
 def test_a_verse_shows_the_moment_its_number_cannot_go_on(service):
+    service.hear(tentative="turn to")
     service.hear("turn to Habakkuk chapter three, verse sixteen")
     assert service.live == "Hab.3.16"
 
@@ -79,3 +80,13 @@ def test_an_open_reference_asks_recognition_to_hurry(service):
 def test_a_misheard_name_is_explained_with_terras_scores(service):
     service.say("Turn to Malakai 3:10.")
     assert "Terra extended 0." in service.detections[0].why
+
+
+def test_a_reference_corrected_in_the_same_breath_never_shows(service):
+    service.say("You will find it in Romans 8:31, excuse me, 8:13, where he says it plainly.")
+    assert service.shown == ["Rom.8.13"]
+
+
+def test_a_reference_shows_after_all_when_no_correction_follows(service):
+    service.say("Look at Romans 8:31, sorry, I have a frog in my throat this morning.")
+    assert service.shown == ["Rom.8.31"]
