@@ -80,6 +80,8 @@ def report(name: str, run: Run, labels: Sequence[dict[str, Any]], seconds: float
     median, p90 = np.quantile(delays or [math.nan], [0.5, 0.9])
     right = f"{len(delays)}/{len(labels)} right, {len(run.shown) - len(delays)} wrong"
     print(f"  {name:<14}{right}; delay {median:.2f} s, p90 {p90:.2f} s; {cost}")
+    if wrong := [ref for _, ref in run.shown if all(ref != label["ref"] for label in labels)]:
+        print(f"  {'':<14}wrong: {' '.join(wrong)}")
     return float(median)
 
 

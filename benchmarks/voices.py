@@ -1,4 +1,4 @@
-"""Synthetic speech from Piper's public-domain voices, and the rooms and noises to spoil it with."""
+"""Synthetic speech from Piper's voices, and the rooms and noises to spoil it with."""
 
 import json
 from functools import cache

@@ -1,5 +1,6 @@
 """Keeps the recogniser's process fed, and passes its words to the hub."""
 
+import asyncio
 import math
 from pathlib import Path
 
@@ -15,6 +16,7 @@ LOADING_STEP_S = 600  # converting a large model on a slow machine
 HUNG_S = 10.0
 HUNG_TIMES_SLOWEST = 4  # a large model on a CPU is slow, not hung
 LOOK_IN_S = 1.0  # with no sound to send, a dead process is still noticed
+IDLE_S = 0.3  # between phrases; a phrase's first pass comes later than this anyway
 BEHIND_S = 3.0
 WARN_FOR_S = 10.0
 
@@ -42,8 +44,10 @@ async def recognise(settings: SpeechSettings, cache: Path, backlog: Backlog, hub
                 warn_until = began + WARN_FOR_S
             hub.report(NAME, _BEHIND if began < warn_until else Health("ready"))
             child.send(batch.sound, hub.pipeline.expectation(), batch.broke_off)
-            steps = await child.receive(patience_s + seconds)
+            steps, idle = await child.receive(patience_s + seconds)
             patience_s = max(patience_s, min(HUNG_TIMES_SLOWEST * (hub.now() - began), 6 * HUNG_S))
             caught_up = True  # what waited while the model loaded is no sign of slowness
             for heard in steps:
                 hub.hear(heard, delay_s=hub.now() - batch.newest_at)
+            if idle:
+                await asyncio.sleep(IDLE_S)

@@ -147,9 +147,10 @@ class Phrase:
         """Whisper ends any window with a full stop, and strews them in references: "verse fifty. One"."""
         for at, (word, after) in enumerate(zip_longest(self._open, self._open[1:])):
             joined = after and citation.is_part(after) and after.start_s - word.end_s < FULL_STOP_S
-            if citation.is_part(word) and (joined or not after or is_round(word.plain)):
-                marks = ".," if word.plain.title() in citation.ORDINALS else "."
-                self._open[at] = replace(word, text=word.text.rstrip(marks))
+            marks = "." if citation.is_part(word) and (joined or not after or is_round(word.plain)) else ""
+            if word.plain.title() in citation.ORDINALS and (marks or word.text.islower()):
+                marks += ","  # "look at first, John four"
+            self._open[at] = replace(word, text=word.text.rstrip(marks))
 
     def _count_ripe(self, earlier: Sequence[str], named: int) -> int:
         words, breath = self._open, self.quiet_s >= BREATH_S

@@ -31,6 +31,11 @@ class Stream:
         self._expectation = Expectation()
         self._t = 0.0
 
+    @property
+    def idle(self) -> bool:
+        """Nobody is speaking, so the next sound is in no hurry."""
+        return self._phrase is None
+
     def feed(self, sound: Sound, expectation: Expectation) -> list[Heard]:
         """Given much at once, as by a machine that has fallen behind, it makes fewer and longer passes."""
         self._expectation = expectation

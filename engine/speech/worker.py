@@ -24,7 +24,7 @@ def main() -> None:
         sound, expectation, broke_off = parent.receive()
         began, began_cpu = time.monotonic(), time.process_time()
         steps = stream.feed(sound, expectation)
-        parent.send([*steps, stream.finish()] if broke_off else steps)
+        parent.send(([*steps, stream.finish()] if broke_off else steps, stream.idle))
         if not (settings.threads or whisper.cuda):
             now = time.monotonic()
             governor.worked(now, now - began, time.process_time() - began_cpu)
