@@ -37,7 +37,9 @@ class Recorder(Witness):
         stale = checkpoint is not None and checkpoint.age_s > self._settings.schedule.resume_within_s
         if stale or not resumed:
             self._hub.press(Command("reset"))
-        if stale:
+        if stale:  # last week's muted microphone must not cost this week's service
+            self._hub.press(Command("listen", True))
+            self._hub.press(Command("show"))
             self._note({"event": "reset"})
         self._note({"event": "start"})
         if slide := self._hub.state.live:

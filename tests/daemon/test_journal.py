@@ -139,6 +139,16 @@ def test_after_a_long_stop_the_screen_is_clear_but_the_mode_stays(resume, tmp_pa
     assert [each.event for each in read_journal(tmp_path)] == ["start", "live", "stop", "reset", "start"]
 
 
+def test_only_a_long_stop_ends_deafness_and_a_hide(resume):
+    hub = resume()
+    for command in Command("listen", False), Command("hide"):
+        hub.command(command)
+    state = resume().state
+    assert (state.listening, state.on_air) == (False, False)
+    state = resume("[schedule]\nresume_within_s = 0").state
+    assert (state.listening, state.on_air) == (True, True)
+
+
 @pytest.mark.parametrize("fields", [{}, {"pipeline": 3, "detection": {}, "display": {}}, {"detection": []}])
 def test_a_checkpoint_that_makes_no_sense_gives_a_fresh_start(resume, tmp_path, fields):
     checkpoints.append_checkpoint(tmp_path, lines.stamp(fields))
