@@ -91,7 +91,8 @@ def parse_command(name: object, value: object = None) -> Command:
     try:
         return Command(str(name), _checked(takes, value))
     except (ValueError, OverflowError):
-        raise Problem(f"{name} cannot take {repr(value)[:40]}.", f"Give it {takes.value}.") from None
+        cause = f"{name} needs a value." if value is None else f"{name} cannot take {repr(value)[:40]}."
+        raise Problem(cause, f"Give it {takes.value}.") from None
 
 
 def command_from_text(name: str, text: str | None) -> Command:

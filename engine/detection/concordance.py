@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import tempfile
 from array import array
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -14,6 +13,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from versecue.engine.atomic import replacing
 from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import VERSE_COUNT
 from versecue.engine.detection.everyday import pair_chances, pair_key, word_chances
@@ -107,10 +107,7 @@ class Concordance:
         return self.tokens[self.starts[translation, index] : self.starts[translation, index + 1] - 1]
 
     def _save(self, path: Path) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            np.savez(draft, **{field.name: getattr(self, field.name) for field in fields(self)})
-            draft.replace(path)
+        with replacing(path) as file:
+            np.savez(file, **{field.name: getattr(self, field.name) for field in fields(self)})
         for old in sorted(path.parent.glob("*.npz"), key=os.path.getmtime)[:-FILES_KEPT]:
             old.unlink()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from versecue.engine.bible.books import Book
 from versecue.engine.bible.reference import Passage, Ref
@@ -21,6 +22,7 @@ SURE_LIKENESS = 0.75
 LONGEST_LINE_WORDS = 400
 
 
+@lru_cache(maxsize=256)  # buttons send the same few again and again
 def parse_reference(text: str) -> Passage:
     """A chapter, or a book alone, gives all of that chapter or of the first."""
     words = [Word(word.text, "" if word.mark == STOP else word.mark) for word in _typed_words(text)]

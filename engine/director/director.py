@@ -99,6 +99,10 @@ class Director:
         self.playlist = self.playlist.reached(cue.ref)
         self.redraw(page=0)
 
+    def preview(self, cue: Cue) -> None:
+        self.previewed = cue
+        self.redraw()
+
     def clear(self, why: str, remember: bool = True) -> None:
         if self.cue and remember:
             self.history.append(self.cue)

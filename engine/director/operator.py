@@ -20,7 +20,7 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
         case "goto":
             director.show(_typed(value), t)
         case "preview":
-            director.previewed = _typed(value)
+            director.preview(_typed(value))
         case "next_verse" | "prev_verse" | "next_chapter" | "prev_chapter" | "next_page" | "prev_page":
             _step(director, command.name, t)
         case "take":
@@ -29,6 +29,7 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
             ref = _suggested(director, value)
             director.suggestions.drop(ref)
             director.vetoes.removed[ref] = t
+            director.redraw()
         case "undo":
             _undo(director, t)
         case "clear":
@@ -41,12 +42,13 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
                 director.show(_cue(passage, "the operator stepped through the playlist"), t)
         case "bible_next" | "bible_prev":
             if start := director.previewed or director.place:
-                director.previewed = Cue(start.ref.step(STEPS[command.name[6:]]) or start.ref)
+                director.preview(Cue(start.ref.step(STEPS[command.name.removeprefix("bible_")]) or start.ref))
         case "send_to_live" if director.previewed:
             director.show(replace(director.previewed, why="the operator sent the preview"), t)
         case "add_to_queue" if director.previewed:
             ref = director.previewed.ref
             director.playlist = director.playlist.with_added(director.previewed.passage or Passage(ref, ref))
+            director.redraw()
         case "show" | "hide" | "on_air":
             director.cleared_why = "the operator took the output off air"
             director.set(on_air=command.name == "show" or value is True)
@@ -58,15 +60,14 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
             director.set(listening=not state.listening if value is None else value)
         case "confidence" | "confidence_step" if isinstance(value, float):
             threshold = value + (state.threshold if command.name == "confidence_step" else 0)
-            return director.set(threshold=round(min(1.0, max(0.0, threshold)), 4))
+            director.set(threshold=round(min(1.0, max(0.0, threshold)), 4))
         case "opacity" if isinstance(value, float):
-            return director.set(opacity=round(value, 4))
+            director.set(opacity=round(value, 4))
         case "translation":
             director.switch_translation(str(value))
         case "theme":  # as in Rhema, an unknown name is ignored
             known = {_plain(name): name for name in (themes or [str(value)])}
             director.set(theme=known.get(_plain(str(value)), state.theme))
-    director.redraw()
 
 
 def _plain(theme: str) -> str:
@@ -98,7 +99,8 @@ def _suggested(director: Director, value: Value) -> Ref:
     queue = director.state.queue
     if not isinstance(value, int) or value > len(queue):
         raise Problem(
-            f"There is no suggestion {value}: the queue holds {len(queue)}.", "Give a reference instead."
+            f"There is no suggestion at that place: the queue holds {len(queue)}.",
+            "Give a reference instead.",
         )
     return queue[value - 1].ref
 
