@@ -31,7 +31,8 @@ LIKE_NUMBER = 60  # percent
 SURE = 0.9
 # How much less likely than the words as heard a book may sound, in nats, by what follows it.
 BEFORE_CHAPTER, BEFORE_NUMBERS, BEFORE_LESS = 8.0, 6.0, 3.5
-CLEAR_WIN = 6.0  # a book this far ahead fits about as well as what was heard: look no further
+CLEAR_WIN = 7.0  # a book this far ahead fits about as well as what was heard: look no further
+TIE = 1.0  # two books this close leave the words as heard: no verse is better than the wrong one
 EXPECTED_BOOK = 1.0
 
 
@@ -115,15 +116,16 @@ def mended(
     others = (rival for rival in _rivals(words[:at], citation.chapter or 1) if rival[1] != named)
     if not (rivals := list(islice(others, SHORTLIST_OF_NAMED if named else SHORTLIST))):
         return None
-    best, to_beat = None, worth(heard, named, 1.0)
-    clear = to_beat + CLEAR_WIN
+    to_beat = worth(heard, named, 1.0)
+    scored = []
     for texts, book, likeness in rivals:
         # Between two books only the sound decides.
-        if (rival := worth(texts, book, 1.0 if named else likeness)) > to_beat:
-            best, to_beat = texts, rival
-        if rival > clear:
+        scored.append((worth(texts, book, 1.0 if named else likeness), texts, book))
+        if scored[-1][0] > to_beat + CLEAR_WIN:
             break
-    return best
+    best, texts, book = max(scored)
+    tied = any(other != book and best - rival < TIE for rival, _, other in scored)
+    return texts if best > to_beat and not tied else None
 
 
 def _mended_chapter(

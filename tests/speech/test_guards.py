@@ -53,6 +53,12 @@ def test_a_book_that_does_not_fit_the_sound_replaces_nothing():
     assert mended("in room? four two", {"in room four two": -5, "in Ruth four two": -20}) is None
 
 
+def test_two_books_that_fit_as_well_leave_the_words_as_heard():
+    scores = {"in Zephariah three two": -10, "in Zechariah three two": -9.5, "in Zephaniah three two": -9.6}
+    assert mended("in Zephariah? three two", scores) is None
+    assert mended("in Zephariah? three two", scores | {"in Zephaniah three two": -13}) == "in Zechariah"
+
+
 def test_a_book_without_that_chapter_is_no_rival():
     assert mended("in root? nine two", {"in root nine two": -10, "in Ruth nine two": -5}) is None
 
