@@ -7,6 +7,7 @@ from versecue.engine.bible.importing.files import LIMIT_MB
 from versecue.engine.problems import Problem
 
 JOHN = '<bible><b n="John"><c n="11"><v n="35">{}</v></c></b></bible>'
+JUDE = "\\id JUD\n\\c 1\n\\p\n" + "".join(f"\\v {verse} Some words.\n" for verse in range(1, 5))
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +28,10 @@ def sample(library):
         (JOHN.format("Jesús lloró, y todos lo vieron").encode("cp1252"), "wrong encoding: line 1"),
         ("\\id JHN\n\\c 11\n\\v 35 Иисус прослезился.\n".encode("cp1251"), "wrong encoding: line 3"),
         (JOHN.format("Jesús lloró".encode().decode("cp1252")), "garbled"),
+        (JOHN.format("The Lord’s tears".encode().decode("latin-1")), "garbled"),
+        (JUDE + "\\v 5 Now I desire to rem", "cut short, at Jude 1:5"),
+        (JUDE + "\\v 5 Now I desire to rem" + "\0" * 512, "cut short"),
+        (JUDE + '\\v 5 \\w Now|strong="G1161"\\', "cut short"),
         ('<!DOCTYPE bible [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>' + JOHN.format("&b;"), "entities"),
         ('<!DOCTYPE bible [<!ENTITY a SYSTEM "other.txt">]>' + JOHN.format("&a;"), "entities"),
         ("\\id JHN\n\\c 11\n\\p \\v 35 Jesus wept.\\f + \\ft Or cri", "cut short"),

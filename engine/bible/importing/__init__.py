@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 _FORMATS = "Zefania, OSIS, OpenSong, Beblia, USFM, USX, a SWORD module (with its mods.d) or an OpenLP Bible"
 _GARBLED = re.compile("\ufffd|â€|[ÃÐÑ][\u00a0-\u00bf]")
+_MOST_GARBLED = 0.03  # of the verses; in English, only those with a quotation mark or a dash show it
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,7 @@ def _finish(draft: Draft, source: Path, kjv: Translation) -> Imported:
         instead = f", only {', '.join(others[:5])}" if others else ""
         cause = f"{source.name} has no verse of any of the 66 books{instead}."
         raise Problem(cause, "Check that it is the right file, and that its books have their English names.")
-    if sum(bool(_GARBLED.search(text)) for text in found) > len(found) / 10:
+    if sum(bool(_GARBLED.search(text)) for text in found) > len(found) * _MOST_GARBLED:
         cause = f"{source.name} was once saved in the wrong encoding, and its letters are garbled."
         raise Problem(cause, "Get a fresh copy from its publisher.")
     about, lines = naming.complete(draft.about, source, found), Lines.of(texts)

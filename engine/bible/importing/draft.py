@@ -30,6 +30,9 @@ def tidy(text: str) -> str:
         text = _GAP_BETWEEN_WORDS.sub(" ", text)
     if "&" in text:
         text = _ESCAPED_TWICE.sub(lambda entity: html.unescape(entity[0]), text)
+    text = text.replace(
+        "â\x80", "â€"
+    )  # garbled punctuation must still look garbled without its control codes
     text = _INVISIBLE.sub("", _STRAY_USFM.sub("", _STRONGS.sub("", text)))
     if "”" in text:
         text = _GLUED_AFTER_QUOTE.sub(" ", text)

@@ -63,6 +63,8 @@ def opening(path: Path) -> str:
 def decode(path: Path) -> str:
     """Unicode, or else the encoding that the file states. A guess could put nonsense on the screen."""
     data = read_bytes(path, LIMIT_MB)
+    if data.endswith(bytes(4)):  # a download that reserved its space, and never filled it
+        raise Problem(f"{path.name} is cut short: its end is blank.", GET_IT_AGAIN)
     encodings = ["utf-16" if _is_utf16(data) else "utf-8-sig"]
     if stated := _DECLARED.search(data[:1024]):
         name = (stated[1] or stated[2]).decode().lower()

@@ -41,6 +41,8 @@ def _read_book(text: str, path: Path) -> Draft:
     try:
         reader.walk(USX.fromUsfm(StringIO(plain), index=False).getroot())
     except Exception as error:  # the parser has no exception of its own
+        if _OPEN_AT_END.search(plain[-2000:]):
+            raise Problem(f"{path.name} is cut short, in the middle of a marker.", GET_IT_AGAIN) from error
         raise Problem(f"{path.name} is not valid USFM ({str(error)[:120]}).", cure) from error
     draft = reader.close()
     for book, verses in draft.books.items():
@@ -56,10 +58,13 @@ def _is_cut_short(book: Book, verses: Verses, text: str) -> bool:
     if _OPEN_AT_END.search(text[-2000:]):
         return True
     chapter, verse = max(verses)
-    if not book.has(chapter) or len(verses) < max(10, 0.9 * (sum(book.verse_counts[: chapter - 1]) + verse)):
+    in_mid_sentence = bool(re.search(r"[\w,] ?\Z", text[-2:]))
+    fewest = 4 if in_mid_sentence else 10
+    if not book.has(chapter) or len(verses) < max(
+        fewest, 0.9 * (sum(book.verse_counts[: chapter - 1]) + verse)
+    ):
         return False  # a selection of verses may stop anywhere
     missing = book.verse_counts[chapter - 1] - verse
-    in_mid_sentence = bool(re.search(r"[\w,] ?\Z", text[-2:]))
     if chapter == book.chapters or chapter == 1:
         return in_mid_sentence and missing > 0
     return missing > _WHOLE_ENOUGH or in_mid_sentence
