@@ -60,6 +60,7 @@ COMMANDS = {
     "bible_prev": Spec(Takes.NOTHING, "Step the preview back by a verse"),
     "send_to_live": Spec(Takes.NOTHING, "Show the previewed verse"),
     "add_to_queue": Spec(Takes.NOTHING, "Add the previewed verse to the playlist"),
+    "clear_playlist": Spec(Takes.NOTHING, "Remove the verses that were added; the notes' stay"),
     "show": Spec(Takes.NOTHING, "Put the output on air"),
     "hide": Spec(Takes.NOTHING, "Take the output off air, until `show`"),
     "on_air": Spec(Takes.BOOLEAN, "The same as `show` or `hide`"),

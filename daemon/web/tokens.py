@@ -2,7 +2,6 @@
 
 import json
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, SecretStr, ValidationError
 
 from versecue.daemon.places import Places
+from versecue.engine.atomic import replacing
 from versecue.engine.problems import Problem
 
 FILE_NAME = "http-tokens.json"
@@ -49,12 +49,8 @@ def renew_tokens(places: Places) -> Tokens:
     path = places.state / FILE_NAME
     made = {"version": 1} | {role: secrets.token_hex(TOKEN_BYTES) for role in ("operator", "viewer")}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as private:
-            draft = Path(private, FILE_NAME)
-            draft.touch(0o600)
-            draft.write_text(json.dumps(made))
-            draft.replace(path)
+        with replacing(path, private=True) as file:
+            file.write(json.dumps(made).encode())
     except OSError as error:
         raise _unusable(path, error) from error
     return Tokens.model_validate(made)

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import os
-import tempfile
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
@@ -11,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import overload
 
+from versecue.engine.atomic import replacing
 from versecue.engine.bible.reference import VERSE_COUNT
 from versecue.engine.bible.translation import Translation
 from versecue.engine.problems import Problem
@@ -54,15 +53,9 @@ class Lines(Sequence[str]):
 def save(translation: Translation, path: Path) -> None:
     """All or nothing, even through a power cut. Raises OSError."""
     header = {"format": FORMAT} | {key: getattr(translation, key) for key in _HEADER}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as folder:
-        draft = Path(folder, "draft")
-        with draft.open("wb") as file:
-            file.write(json.dumps(header, ensure_ascii=False).encode() + b"\n")
-            file.write(Lines.of(translation.texts).block)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    with replacing(path) as file:
+        file.write(json.dumps(header, ensure_ascii=False).encode() + b"\n")
+        file.write(Lines.of(translation.texts).block)
 
 
 def load(path: Path) -> Translation:

@@ -8,6 +8,7 @@ from versecue.engine.commands import Command, Value
 from versecue.engine.detection.context import chapter_of
 from versecue.engine.detection.written import parse_reference
 from versecue.engine.director.director import OPERATOR, Cue, Director
+from versecue.engine.director.playlist import Playlist
 from versecue.engine.problems import Problem
 
 STEPS = {"next": 1, "prev": -1}
@@ -48,6 +49,9 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
         case "add_to_queue" if director.previewed:
             ref = director.previewed.ref
             director.playlist = director.playlist.with_added(director.previewed.passage or Passage(ref, ref))
+            director.redraw()
+        case "clear_playlist":
+            director.playlist = Playlist(director.playlist.notes)
             director.redraw()
         case "show" | "hide" | "on_air":
             director.cleared_why = "the operator took the output off air"

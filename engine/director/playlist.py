@@ -31,7 +31,7 @@ class Playlist:
         if passage in self.items:
             return self
         if len(self.added) >= MOST_ADDED:
-            raise Problem(f"The playlist already holds {MOST_ADDED} verses.", "Use sermon notes for more.")
+            raise Problem(f"The playlist already holds {MOST_ADDED} verses.", "Empty it with clear_playlist.")
         return replace(self, added=(*self.added, passage))
 
     def stepped(self, by: int) -> "Playlist":
