@@ -53,7 +53,7 @@ class Whisper:
         digits = [
             token
             for token in range(self._end)
-            if any(c in "0123456789" for c in self._tokenizer.id_to_token(token))
+            if any(c in "0123456789" for c in self._tokenizer.id_to_token(token) or "")
         ]
         self._suppressed = [-1, *digits]
         self._plain = lru_cache(maxsize=4096)(self._plain_token)
