@@ -18,7 +18,7 @@ from versecue.engine.terra import Memory
 Kind = Literal["names", "common", "short", "typed", "misheard", "alike"]
 LISTED: tuple[Kind, ...] = ("names", "common", "short", "typed", "misheard")
 SHORTLIST = 4
-LEAST_LIKENESS = 0.62
+LEAST_LIKENESS = 0.56
 SHORTEST_GUESS = 4
 
 
@@ -125,8 +125,10 @@ def _automaton() -> Any:
         for stem, lists in table("books").items():
             for name in entries(lists.get(kind, "")):
                 meanings[name].append(Name(stem, kind))
-                if kind in ("names", "common"):  # "John's gospel", or a stray apostrophe in "Roman's"
-                    meanings[f"{name.removesuffix('s')}'s"].append(Name(stem, "short"))
+                if kind == "names":  # a stray apostrophe: "Roman's"
+                    meanings[f"{name.removesuffix('s')}'s"].append(Name(stem, kind))
+                for work in entries(table("phrases")["works"]) if kind == "common" else ():
+                    meanings[f"{name}'s {work}"].append(Name(stem, "names"))
     automaton = ahocorasick.Automaton()
     for name, names in meanings.items():
         automaton.add_word(f" {name} ", (len(name.split()), list(dict.fromkeys(names))))
@@ -139,7 +141,7 @@ def _full_names() -> dict[str, str]:
     return {
         name.replace(" ", ""): stem
         for stem, lists in table("books").items()
-        for name in entries(f"{lists.get('names', '')},{lists.get('common', '')}")
+        for name in entries(",".join(lists.get(kind, "") for kind in ("names", "common", "said")))
     }
 
 

@@ -92,7 +92,8 @@ def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> li
 def _chapter_in_use(book: Book, context: Context, t: float) -> int | None:
     if (aside := context.aside_at(t)) and aside.book == book and aside.chapter:
         return aside.chapter
-    return next((ref.chapter for ref in context.places(t) if ref.book == book), None)
+    visited = [*context.places(t), *(context.visited() if context.places(t) else ())]
+    return next((ref.chapter for ref in visited if ref.book == book), None)
 
 
 def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
@@ -100,7 +101,9 @@ def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> 
         return []
     aside, points = context.aside_at(t), POSSIBLE if _after_unknown_name(scanner, mention) else IN_CONTEXT
     if mention.chapters and not mention.chapter_labelled:  # "3:22" might be a time, unless a book awaits it
-        return _within(mention, aside.book, None, points) if aside and not aside.chapter else []
+        if aside and not aside.chapter:
+            return _within(mention, aside.book, None, points)
+        return [each for ref in context.places(t)[:1] for each in _within(mention, ref.book, None, POSSIBLE)]
     if aside and (meanings := _within(mention, aside.book, aside.chapter, points)):
         return meanings
     for ref in context.places(t):

@@ -22,6 +22,7 @@ FAMOUS = 8.0
 WARM_BOOK = 3.5
 WARM_CHAPTER = 3.5
 IN_NOTES = 7.0
+NAMED_VERSE, NAMED_CHAPTER, NEAR_MISS = 18.0, 11.0, 8.0  # for one that was, or may have been, named
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +55,9 @@ class Context:
         self.notes = tuple(notes)
         self.place: Ref | None = None  # the verse in hand, on screen or not
         self.passage: Passage | None = None  # what was announced, while the place is inside it
-        self.opened: Ref | None = None  # the last place that was asked for; a quotation does not move it
+        self.opened: Ref | None = (
+            None  # the last place that was asked for; a chance quotation does not move it
+        )
         self.asked = False  # the place was named, and has not been read yet
         self.read_on = False  # it was reached by reading on from the verse before
         self.used_at = 0.0
@@ -65,20 +68,12 @@ class Context:
         self._hints: list[Hint] = []
 
     def move(self, ref: Ref, t: float, passage: Passage | None = None, asked: bool = False) -> None:
-        cooling = 0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S)
-        warmth = {chapter: amount * cooling for chapter, amount in self._warmth.items()}
-        if ref != self.place or asked:
-            warmth[ref.chapter_start] = warmth.pop(ref.chapter_start, 0.0) + 1
-        self._warmth = dict(list(warmth.items())[-MOST_CHAPTERS:])
-        self._left_at = {chapter: self._left_at.get(chapter, ref) for chapter in self._warmth} | {
-            ref.chapter_start: ref
-        }
+        self._warm(ref, t, visits=int(asked or ref != self.place))
         if ref != self.place:
             self.read_on = not asked and self.place is not None and ref == self.place.step(1)
-        if (asked or self.read_on) and self.opened and ref not in chapter_of(self.opened):
-            self.turned = False
-        if asked or self.read_on or (self.opened and ref in chapter_of(self.opened)):
-            self.opened = ref
+        same_chapter = self.opened is not None and ref in chapter_of(self.opened)
+        if asked or same_chapter or self.read_on or self._was_named(ref, t):
+            self.opened, self.turned = ref, self.turned and same_chapter
         if asked:
             self.aside = None
         self.passage = passage or (self.passage if self.passage and ref in self.passage else None)
@@ -103,9 +98,13 @@ class Context:
     def aside_at(self, t: float) -> Aside | None:
         return self.aside if self.aside and t <= self.aside.until else None
 
+    def visited(self) -> list[Ref]:
+        """The chapters used, latest first."""
+        return list(reversed(self._warmth))
+
     def books(self) -> list[Book]:
         """Those in the notes, then the most recent."""
-        chapters = [*(passage.first for passage in self.notes), *reversed(self._warmth)]
+        chapters = [*(passage.first for passage in self.notes), *self.visited()]
         return list(dict.fromkeys(ref.book for ref in chapters))
 
     def noted(self, ref: Ref) -> bool:
@@ -130,6 +129,18 @@ class Context:
         for hint in self._hints:
             local[hint.verses] = np.maximum(local[hint.verses], hint.head_start)
         return _either(FAMOUS * familiarities(), local)
+
+    def _warm(self, ref: Ref, t: float, visits: int) -> None:
+        cooling, chapter = 0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S), ref.chapter_start
+        warmth = {each: amount * cooling for each, amount in self._warmth.items()}
+        warmth[chapter] = warmth.pop(chapter, 0.0) + visits
+        self._warmth = dict(list(warmth.items())[-MOST_CHAPTERS:])
+        self._left_at = {each: ref if each == chapter else self._left_at[each] for each in self._warmth}
+
+    def _was_named(self, ref: Ref, t: float) -> bool:
+        """Its words confirm a reference that was too doubtful to show."""
+        strong = (hint for hint in self._hints if hint.head_start >= NAMED_CHAPTER and t <= hint.until)
+        return any(ref.index in hint.verses for hint in strong)
 
 
 def _either(one: NDArray[np.float32], other: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -6,7 +6,15 @@ from dataclasses import dataclass, replace
 from versecue.engine.bible.books import BOOKS
 from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.citations import Citation
-from versecue.engine.detection.context import Aside, Context, chapter_of, span
+from versecue.engine.detection.context import (
+    NAMED_CHAPTER,
+    NAMED_VERSE,
+    NEAR_MISS,
+    Aside,
+    Context,
+    chapter_of,
+    span,
+)
 from versecue.engine.detection.intent import about_another_day, lead, stands_alone, summoned
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
@@ -22,8 +30,6 @@ CORRECTION_S = 3.5
 JUST_READ_S = 10.0
 ASIDE_S, ELSEWHEN_S, BOOK_ASIDE_S, HINT_S = 40.0, 6.0, 20.0, 30.0
 TURNED_TO, MENTIONED, SUNG = 0.88, 0.45, 0.5  # confidences
-# Head starts for the words of a verse that was, or may have been, named.
-NAMED_VERSE, NAMED_CHAPTER, NEAR_MISS = 18.0, 11.0, 8.0
 
 
 @dataclass(frozen=True, slots=True)

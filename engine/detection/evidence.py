@@ -26,7 +26,7 @@ LOCK_HALF_LIFE_S = 240.0
 TURN_AT_END, PER_WORD_BETWEEN, TURN_LATER = 9.0, 0.6, 4.0
 IN_ANNOUNCED_RANGE = 3.0  # gained by a next verse inside it, and lost by one beyond it
 FROM_THE_START, WHOLE_VERSE, ANNOUNCED_QUOTE = 2.0, 5.0, 3.0
-SMALL_TALK, IN_PRAYER, AWAY_FROM_READING = 6.0, 7.0, 4.0
+FEW_WORDS, SMALL_TALK, IN_PRAYER, AWAY_FROM_READING = 3.0, 6.0, 7.0, 4.0
 NEARBY_VERSES = 3
 OPENING_WORDS = 3
 READING_WORDS = 5  # the reader is still at it if the verse matched this recently
@@ -112,7 +112,8 @@ class Evidence:
                 bonus -= AWAY_FROM_READING * (place == self._context.opened)
         elif reading and match.index == place.index + 1 and place.step(1):
             bonus += self._turn(match, reading)
-        return Candidate(match, bonus)
+        expected = head_start >= IN_HAND or bonus >= head_start + TURN_LATER
+        return Candidate(match, bonus - FEW_WORDS * (match.matched <= OPENING_WORDS and not expected))
 
     def total(self, candidate: Candidate) -> float:
         """Explained words do not count again, unless the rest prove that their verse was the wrong one."""

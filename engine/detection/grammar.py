@@ -40,7 +40,7 @@ class Grammar(NameScanner):
         self.ran_out = False
         mention = Mention(start, start)
         if not any(
-            part(mention, start) for part in (self._chapter, self._verse, self.book, self._colon_pair)
+            part(mention, start) for part in (self._chapter, self._verse, self.book, self._unlabelled)
         ):
             return None
         while self._next_part(mention):
@@ -96,6 +96,9 @@ class Grammar(NameScanner):
         if self.text(start) in phrases("chapter"):
             at = self.skip("number", start + 1, 2)
             found = self._bare_chapter(mention, at, plural=self.text(start) in phrases("chapters"))
+            rows, end = self._ordinal_after_label(at)
+            if rows and not found:
+                found, mention.chapters, mention.end, mention.number_end = True, rows, end, end
         else:
             rows, end = self.ordinal_at(start)
             psalm = self.text(end) in phrases("psalm") if rows else False
@@ -108,6 +111,14 @@ class Grammar(NameScanner):
                     mention.names, mention.name_span = [Name("Ps", "names")], (end, end + 1)
         mention.chapter_labelled |= found
         return found
+
+    def _ordinal_after_label(self, at: int) -> tuple[list[Row], int]:
+        """ "Chapter the seventh"."""
+        if self.text(at) not in phrases("article") or self.mark(at - 1) or not self.text(at + 1):
+            return [], at
+        rows, end = self.ordinal_at(at + 1, closing=True)
+        describes = rows and not self.mark(end - 1) and self.text(end) not in phrases("glue")
+        return ([], at) if describes and not cardinal(self.text(end + 1)) else (rows, end)
 
     def _bare_chapter(self, mention: Mention, start: int, plural: bool = False) -> bool:
         """A chapter's number, and the verse's when no label comes between them."""
@@ -153,10 +164,27 @@ class Grammar(NameScanner):
             mention.verses, mention.number_end = rows, end
             self._range(mention)
 
-    def _colon_pair(self, mention: Mention, start: int) -> bool:
-        return (
-            self.text(start).isdigit() and self.text(start + 1) == ":" and self._bare_chapter(mention, start)
-        )
+    def _unlabelled(self, mention: Mention, start: int) -> bool:
+        """Numbers with no book: "3:22", "back to 7, and verse 3", "skip down to 18"."""
+        if not cardinal(self.text(start)):
+            return False
+        if self.text(start + 1) == ":":
+            return self._bare_chapter(mention, start)
+        before = self.texts[max(0, start - 4) : start]
+        if not phrases("pointing").closing(before) or self.mark(start - 1):
+            return False
+        number, end = self.number_at(start)
+        if not number or self.counts(end):
+            return False
+        if self.mark(end - 1) != STOP and self.text(self.skip("also", end, 1)) in phrases("verse"):
+            mention.chapter_labelled = True
+            return self._bare_chapter(mention, start)
+        if not phrases("onward").closing(before):
+            return False
+        mention.verses, mention.verse_labelled = [((number,), 0.0)], True
+        mention.end = mention.number_end = end
+        self._range(mention)
+        return True
 
     def _verse(self, mention: Mention, start: int) -> bool:
         label = self.text(start)
@@ -168,6 +196,8 @@ class Grammar(NameScanner):
             end = self.run(at, loosely=bool(mention.chapters), across_stops=False)
             end = max(min(end, at + 1), self.before_next_book(at, end))
             rows: list[Row] = readings(self.words[at:end]) if end > at else []
+            if len(cheapest(rows)) == 2 and self.text(end) in phrases("second_thought"):  # "20, 21 rather"
+                rows, end = [(cheapest(rows)[1:], 0.0)], end + 1
             mention.counting |= bool(rows) and label == ":" and self.counts(end)
         else:
             rows, end = self._verse_before_label(mention, start)
@@ -179,11 +209,17 @@ class Grammar(NameScanner):
         return True
 
     def _verse_before_label(self, mention: Mention, start: int) -> tuple[list[Row], int]:
-        """ "The third verse", "the last verse", "the first three verses"."""
+        """ "The third verse", "the last verse", "the first three verses", "the 36th to the 50th verse"."""
         rows, end = self.ordinal_at(start)
         if self.text(start) in phrases("last"):
             rows, end = [((TO_THE_END,), 0.0)], start + 1
         count, after = self.number_at(end) if cheapest(rows) == (1,) else (None, end)
+        if rows and not count and (joint := self.phrase("through", end) or self.phrase("also", end)):
+            at = self.skip("article", end + joint, 1)
+            last, after = self.ordinal_at(at) if self.text(at) else ([], at)
+            count = cheapest(last)[0] if last else None
+            if not count or count < cheapest(rows)[0]:
+                return [], start
         if not rows or self.text(after) not in phrases("verse") or self.text(after) == ":":
             return [], start
         mention.through = (None, count) if count else None

@@ -80,7 +80,7 @@ class Mention:
                 yield from ((chapter, row, chapter_cost + cost) for row, cost in self.verses)
             return
         for row, cost in self.chapters:
-            if book.chapters == 1 and not self.chapter_labelled and (len(row) == 1 or row[0] != 1):
+            if book.chapters == 1 and not self.chapter_labelled and row[0] != 1:
                 yield 1, row, cost
                 continue
             yield row[0], row[1:], cost + AFTER_LABEL * (self.chapter_labelled and len(row) > 1)

@@ -12,7 +12,8 @@ from versecue.engine.detection.words import STOP, Word
 
 LONGEST_GUESS = 4  # words that may together sound like a name
 MOST_ORDINAL_GLUE = 6
-PHRASE_LIKENESS = 0.72  # several everyday words are a little like some name by chance
+# Everyday words are a little like some name by chance, and several together more so.
+WORD_LIKENESS, PHRASE_LIKENESS = 0.62, 0.72
 
 
 class NameScanner(Scanner):
@@ -48,7 +49,8 @@ class NameScanner(Scanner):
     def _book_number(self, at: int) -> int | None:
         text = self.text(at)
         number = cardinal(text) or ordinal(text) or numerals().roman.get(text)
-        return number if number and number <= 3 and not self.mark(at) else None
+        most = 4 if ordinal(text) else 3  # "Fourth John" is no book, and least of all the gospel
+        return number if number and number <= most and not self.mark(at) else None
 
     def _name(self, at: int, numbered: bool) -> tuple[int, list[Name]] | None:
         size, names = self.listed.get(at, (0, []))
@@ -74,7 +76,18 @@ class NameScanner(Scanner):
         if end is None or not self._may_be_misheard(at, end):
             return None
         names, *later = (booknames.alike(" ".join(self.texts[start:end])) for start in range(at, end))
-        least = max([PHRASE_LIKENESS * bool(later), *(guess[0].likeness for guess in later if guess)])
+        before = self.texts[max(0, at - 3) : at]
+        must_be_book = (
+            self.text(end).isalpha()
+            and not cardinal(self.text(end))
+            and (phrases("summons").closing(before) or phrases("bookish").closing(before) > 1)
+        )
+        least = max(
+            [
+                0.0 if must_be_book else PHRASE_LIKENESS if later else WORD_LIKENESS,
+                *(guess[0].likeness for guess in later if guess),
+            ]
+        )
         no_chapter = self.text(end) in phrases("verse")
         fitting = [
             name
@@ -96,6 +109,11 @@ class NameScanner(Scanner):
             or all(text in phrases("no_book") or text in phrases("number") for text in texts)
             or any(map(cardinal, texts))
             or texts[-1] in phrases("other_names")
+            or (
+                len(texts[-1]) > 3
+                and (texts[-1] in phrases("no_book") or texts[-1] in phrases("not_bookish"))
+            )
+            or texts[-1].endswith("'s")  # "at St Luke's, 9:30"
             or self.text(end) in phrases("through")  # the "to" of "skip to verse 20"
         )
 

@@ -24,13 +24,11 @@ def _shape_points(mention: Mention) -> float:
     two_numbers = bool(mention.chapters and mention.verses) or any(
         len(row) > 1 or row[0] > 150 for row, _ in mention.chapters
     )
-    points = 1.5 * mention.chapter_labelled + (
-        1.5 if mention.verse_labelled else (0.3 if mention.verses else 1.0) * two_numbers
-    )
+    points = 1.5 * mention.chapter_labelled + (1.5 if mention.verse_labelled else 1.0 * two_numbers)
     one_chapter = any(
         book.chapters == 1 for name in mention.names[:1] for book in name.books(mention.book_number)
     )
-    return points + 0.4 * (one_chapter and not two_numbers) - 4.0 * mention.counting
+    return points + 0.6 * (one_chapter and not two_numbers) - 4.0 * mention.counting
 
 
 def _setting_points(scanner: Scanner, mention: Mention, distinctive: bool) -> float:

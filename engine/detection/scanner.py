@@ -68,12 +68,12 @@ class Scanner:
                         return row[0], end
         return None, start
 
-    def ordinal_at(self, start: int) -> tuple[list[Row], int]:
-        """ "twenty-third", "hundred and third" or "23rd", and its end."""
+    def ordinal_at(self, start: int, closing: bool = False) -> tuple[list[Row], int]:
+        """ "twenty-third", "hundred and third" or "23rd", and its end. Only a closing one may have a comma after it."""
         with self.glance():
             end = self.run(start, across_stops=False)
             end += end > start and self._after_hundred(end) and self.text(end) == numerals().hundred_and
-            if not ordinal(self.text(end)) or any(self.mark(at) for at in range(start, end + 1)):
+            if not ordinal(self.text(end)) or any(self.mark(at) for at in range(start, end + (not closing))):
                 return [], start
         return [row for row in readings(self.words[start : end + 1]) if len(row[0]) == 1], end + 1
 

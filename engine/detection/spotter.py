@@ -64,7 +64,9 @@ class Spotter:
                 self.open = not self._given
                 return
             yield from self._give(grammar, mention, t)
-            if awaits_more:  # after a silence it may still go on
+            if awaits_more and not next(
+                grammar.mentions(mention.end), None
+            ):  # after a silence it may still go on
                 return
             self._start, self._given = mention.end, []
             self._previous = mention if mention.has_numbers else self._previous

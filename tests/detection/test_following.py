@@ -150,3 +150,10 @@ def test_a_verse_number_that_could_be_either_waits_for_its_words(service, librar
     assert (service.live, sorted(service.queue)) == ("Rom.8.13", ["Col.3.8", "Rom.8.8"])
     service.say("But now ye also put off")
     assert service.live == "Col.3.8"
+
+
+def test_an_offered_reference_opens_its_passage_once_its_words_confirm_it(service):
+    service.say(
+        "Turn to John 3:16.", "Now Genesis 126.", "And God said, let us make man in our image.", "Verse 31."
+    )
+    assert service.shown == ["John.3.16", "Gen.1.26", "Gen.1.31"]

@@ -90,3 +90,9 @@ def test_a_reference_corrected_in_the_same_breath_never_shows(service):
 def test_a_reference_shows_after_all_when_no_correction_follows(service):
     service.say("Look at Romans 8:31, sorry, I have a frog in my throat this morning.")
     assert service.shown == ["Rom.8.31"]
+
+
+def test_one_may_be_the_only_chapter_of_a_book_and_not_its_first_verse(service):
+    service.hear("turn to Third John one", tentative="first")
+    service.hear("verse thirteen", tentative="where")
+    assert service.shown == ["3John.1.13"]
