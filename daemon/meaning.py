@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from versecue.daemon.child import Child
 from versecue.daemon.hub import Hub
-from versecue.daemon.listening.child import Child
 from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.paraphrase import NEIGHBOURS
 from versecue.engine.meaning.model import indexed_translation

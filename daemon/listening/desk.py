@@ -5,7 +5,7 @@ import math
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from dataclasses import dataclass
 
-from versecue.daemon.listening.child import Child
+from versecue.daemon.child import Child
 from versecue.engine.speech.sound import BLOCK_S, Sound, decibels
 from versecue.integrations.audio import Config
 from versecue.integrations.audio_devices import Device

@@ -13,12 +13,13 @@ from rapidfuzz.distance import Indel
 
 from versecue.engine.bible.books import BOOKS, Book
 from versecue.engine.detection.language import entries, table
-from versecue.engine.terra import Memory
+from versecue.engine.terra import Match, Memory
 
 Kind = Literal["names", "common", "short", "typed", "misheard", "alike"]
 LISTED: tuple[Kind, ...] = ("names", "common", "short", "typed", "misheard")
 SHORTLIST = 4
 LEAST_LIKENESS = 0.56
+TERRA_SHARE = 0.2
 SHORTEST_GUESS = 4
 
 
@@ -29,7 +30,7 @@ class Name:
     stem: str
     kind: Kind
     likeness: float = 1.0
-    why: str = ""
+    scores: str = ""  # behind the likeness
 
     def books(self, number: int | None) -> list[Book]:
         """With no number, "John" is the gospel and "Corinthians" is both letters."""
@@ -66,47 +67,34 @@ def alike(heard: str) -> tuple[Name, ...]:
     letters = heard.replace(" ", "").replace("'", "")
     if len(letters) < SHORTEST_GUESS or not (letters.isascii() and letters.isalpha()):
         return ()
-    sound = _sound(letters)
-    rough = [
-        (
-            Indel.normalized_similarity(letters, name),
-            max(map(Indel.normalized_similarity, sound, name_sound)),
-            name,
-        )
-        for name, name_sound in _sounds().items()
-    ]
+    sound, ratio = _sound(letters), Indel.normalized_similarity
+    rough = [(ratio(letters, name), max(map(ratio, sound, keys)), name) for name, keys in _sounds().items()]
     rough = sorted(rough, key=lambda row: row[0] + row[1], reverse=True)[:SHORTLIST]
-    if rough[0][0] + rough[0][1] < 2 * LEAST_LIKENESS:
-        return ()
-    terra = {match.text: match for match in _memory().query(letters, rule="extended", top=len(_sounds()))}
     best: dict[str, Name] = {}
     for spelling, sounding, name in rough:
-        match, stem = terra[name], _full_names()[name]
+        stem = _spellings("said")[name]
+        if spelling + sounding < 2 * LEAST_LIKENESS - TERRA_SHARE or stem in best:
+            continue
+        terra, scores = terra_verdict(letters, stem)
         # Terra's hash metric is noise between unequal texts, which keeps a near miss below about 0.8.
-        likeness = 0.4 * spelling + 0.4 * sounding + 0.2 * min(1.0, match.winner_pct / 0.8)
-        why = (
-            f'"{heard}" is like {name}: spelling {spelling:.2f}, sound {sounding:.2f}, '
-            f"Terra extended {match.winner_pct:.2f} (lev {match.lev_pct:.2f}, tri {match.tri_pct:.2f}, "
-            f"poly2 {match.poly2_pct:.2f})"
-        )
-        if likeness >= LEAST_LIKENESS and (stem not in best or likeness > best[stem].likeness):
-            best[stem] = Name(stem, "alike", likeness, why)
+        likeness = (1 - TERRA_SHARE) * (spelling + sounding) / 2 + TERRA_SHARE * min(1.0, terra / 0.8)
+        if likeness >= LEAST_LIKENESS:
+            best[stem] = Name(
+                stem, "alike", likeness, f"spelling {spelling:.2f}, sound {sounding:.2f}, {scores}"
+            )
     return tuple(sorted(best.values(), key=lambda name: -name.likeness))
 
 
-def terra_scores(heard: str, stem: str) -> str:
-    """How a listed mishearing compares with the book's own name."""
-    matches = _memory().query(heard, rule="extended", top=len(_sounds()))
-    match = next(match for match in matches if _full_names()[match.text] == stem)
-    return (
-        f'"{heard}" is a known mishearing of {match.text}: Terra extended {match.winner_pct:.2f} '
-        f"(lev {match.lev_pct:.2f}, tri {match.tri_pct:.2f}, poly2 {match.poly2_pct:.2f})"
-    )
+def terra_verdict(heard: str, stem: str) -> tuple[float, str]:
+    """Terra's extended score against the book's own name, and the same in words."""
+    match = next(match for match in _terra_matches(heard) if _spellings()[match.text] == stem)
+    metrics = f"lev {match.lev_pct:.2f}, tri {match.tri_pct:.2f}, poly2 {match.poly2_pct:.2f}"
+    return match.winner_pct, f"Terra extended {match.winner_pct:.2f} ({metrics})"
 
 
 def begun(letters: str) -> list[Name]:
     """The names that begin so, for someone who types."""
-    stems = dict.fromkeys(stem for name, stem in _full_names().items() if name.startswith(letters))
+    stems = dict.fromkeys(stem for name, stem in _spellings().items() if name.startswith(letters))
     return [Name(stem, "typed") for stem in stems]
 
 
@@ -137,17 +125,18 @@ def _automaton() -> Any:
 
 
 @cache
-def _full_names() -> dict[str, str]:
+def _spellings(*more_kinds: str) -> dict[str, str]:
+    """The stem of each full name."""
     return {
         name.replace(" ", ""): stem
         for stem, lists in table("books").items()
-        for name in entries(",".join(lists.get(kind, "") for kind in ("names", "common", "said")))
+        for name in entries(",".join(lists.get(kind, "") for kind in ("names", "common", *more_kinds)))
     }
 
 
 @cache
 def _sounds() -> dict[str, tuple[str, str]]:
-    return {name: _sound(name) for name in _full_names()}
+    return {name: _sound(name) for name in _spellings("said")}
 
 
 def _sound(letters: str) -> tuple[str, str]:
@@ -155,6 +144,11 @@ def _sound(letters: str) -> tuple[str, str]:
     return jellyfish.metaphone(letters), re.sub("[aeiouy]+", "a", letters)
 
 
+@lru_cache(maxsize=16)
+def _terra_matches(heard: str) -> list[Match]:
+    return _memory().query(heard, rule="extended", top=len(_spellings()))
+
+
 @cache
 def _memory() -> Memory:
-    return Memory.from_texts(list(_full_names()))
+    return Memory.from_texts(list(_spellings()))

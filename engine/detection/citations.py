@@ -81,7 +81,8 @@ def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> li
         books = name.books(mention.book_number)
         why = "the reference was spoken"
         if name.kind in ("misheard", "alike"):
-            why += f"; {name.why or booknames.terra_scores(heard, name.stem)}"
+            scores = name.scores or booknames.terra_verdict(heard, name.stem)[1]
+            why += f'; "{heard}" is like {name.books(None)[0].name.lstrip("123 ")}: {scores}'
         for book in books:
             for place in mention.places(book, _chapter_in_use(book, context, t)):
                 favour = IN_NOTES * context.noted(place.passage.first) + RECENT_BOOK * (book in recent)

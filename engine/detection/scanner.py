@@ -69,7 +69,7 @@ class Scanner:
         return None, start
 
     def ordinal_at(self, start: int, closing: bool = False) -> tuple[list[Row], int]:
-        """ "twenty-third", "hundred and third" or "23rd", and its end. Only a closing one may have a comma after it."""
+        """ "twenty-third" or "23rd", and its end. Only a closing one may have a comma after it."""
         with self.glance():
             end = self.run(start, across_stops=False)
             end += end > start and self._after_hundred(end) and self.text(end) == numerals().hundred_and
