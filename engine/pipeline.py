@@ -76,15 +76,19 @@ class Pipeline:
         return self._act(Findings(proposals=self._detector.hear_meaning(query, nearest, t)), t)
 
     def command(self, command: Command, t: float) -> list[Event]:
-        director, before = self._director, self._director.cue
+        director, detector, before = self._director, self._detector, self._director.cue
         if command.name == "reset":
             self._reset()
-        else:
-            obey(director, command, t, self.themes)
-            if director.cue is not before or command.name == "clear":
-                self._detector.overruled()
-            if (cue := director.cue) and cue is not before:
-                self._detector.context.move(cue.ref, t, cue.passage, asked=True)
+            return self._changes(t)
+        obey(director, command, t, self.themes)
+        if director.cue is not before or command.name == "clear":
+            detector.overruled()
+        if (cue := director.cue) and cue is not before:
+            detector.context.move(cue.ref, t, cue.passage, asked=True)
+        elif command.name in ("undo", "dismiss") and detector.context.place in director.vetoes.removed:
+            self._return_to_screen()
+        if not self.state.listening:
+            detector.forget_words()
         return self._changes(t)
 
     def restrain(self, source: str, reason: str | None, t: float) -> list[Event]:
@@ -116,15 +120,21 @@ class Pipeline:
         return self._redrawn(t)
 
     def save(self, t: float) -> dict[str, Any]:
-        return saving.save(self._director, t)
+        context = self._detector.context
+        opened = context.opened and [str(context.opened), round(t - context.used_at)]
+        return saving.save(self._director, t) | {"opened": opened}
 
     def restore(self, saved: dict[str, Any], t: float) -> list[Event]:
-        director = self._director
+        director, context = self._director, self._detector.context
         saving.restore(director, saved, t)
         director.set(translation=_translation(self.library, self.state.translation))
-        self._detector.context.notes = director.playlist.notes
-        if place := director.place:
-            self._detector.context.move(place.ref, t, place.passage, asked=True)
+        context.notes = director.playlist.notes
+        if saved["opened"]:
+            osis, age_s = saved["opened"]
+            context.used_at = t - age_s
+            context.move(Ref.from_osis(osis), t - age_s, asked=True)
+            if place := director.place:
+                context.move(place.ref, t - age_s, place.passage)
         return self._redrawn(t)
 
     def _reset(self) -> None:
@@ -137,26 +147,31 @@ class Pipeline:
 
     def _act(self, found: Findings, t: float) -> list[Event]:
         events: list[Event] = [*found.transcripts]
-        for proposal in filter(self._wanted, found.proposals):
-            merged = self._merger.merge(proposal, t)
-            proposal = merged.proposal
-            shown = self._director.consider(proposal, t)
-            if shown:
-                self._detector.shown(proposal, t)
-            if shown or merged.news:
-                events.append(
-                    Detection(
-                        t,
-                        proposal.ref,
-                        proposal.strategy,
-                        proposal.confidence,
-                        proposal.snippet,
-                        proposal.why,
-                    )
-                )
+        for proposal in found.proposals:
+            wanted = self._wanted(proposal)
+            if wanted:
+                events += self._consider(proposal, t)
+            if proposal.ref == self._detector.context.place and (
+                not wanted or self._director.vetoes.forbid(proposal, t)
+            ):
+                self._return_to_screen()
         if found.translation and self._director.speech_may_show:
             self._director.switch_translation(found.translation)
         return events + self._changes(t)
+
+    def _consider(self, proposal: Proposal, t: float) -> list[Event]:
+        merged = self._merger.merge(proposal, t)
+        best = merged.proposal
+        if self._director.consider(best, t):
+            self._detector.shown(best, t)
+        elif not merged.news:
+            return []
+        return [Detection(t, best.ref, best.strategy, best.confidence, best.snippet, best.why)]
+
+    def _return_to_screen(self) -> None:
+        """Detection must not go on from a verse that was refused."""
+        place = self._director.place
+        self._detector.context.return_to(place and place.ref, place and place.passage)
 
     def _wanted(self, proposal: Proposal) -> bool:
         switched_off = {"quotation": not self._detection.quotation, "reading": not self._detection.reading}

@@ -55,6 +55,7 @@ class Suggestion:
     confidence: float
     snippet: str
     why: str
+    passage: Passage | None = None  # the range that it was announced in
 
 
 @dataclass(frozen=True, slots=True)

@@ -79,6 +79,11 @@ class Context:
         self.passage = passage or (self.passage if self.passage and ref in self.passage else None)
         self.place, self.used_at, self.asked = ref, t, asked
 
+    def return_to(self, ref: Ref | None, passage: Passage | None) -> None:
+        """The place was a mistake, or is not allowed."""
+        if ref != self.place:
+            self.place, self.opened, self.passage, self.read_on = ref, ref, passage, False
+
     def hint(self, verses: Iterable[int], head_start: float, until: float) -> None:
         self._hints = [*self._hints[-MOST_HINTS:], Hint(list(verses), head_start, until)]
 

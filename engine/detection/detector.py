@@ -16,11 +16,11 @@ from versecue.engine.detection.navigation import (
     leading_command,
     spoken_command,
 )
-from versecue.engine.detection.numbers import is_round
+from versecue.engine.detection.numbers import cardinal, is_round
 from versecue.engine.detection.paraphrase import Paraphrases
 from versecue.engine.detection.proposal import SURE, Proposal
 from versecue.engine.detection.sentences import Sentences
-from versecue.engine.detection.words import STOP, Word, split
+from versecue.engine.detection.words import COMMA, LONGEST_WORD, STOP, Word, split
 from versecue.engine.events import Transcript
 from versecue.engine.speech.heard import Expectation, Heard
 
@@ -52,6 +52,7 @@ class Detector:
         self._recent: list[Word] = []
         self._utterance: list[str] = []
         self._guesses = False  # the source gives tentative words, as captions do not
+        self._punctuated = False
         self._heard_at = 0.0
         self._silent_at: float | None = None  # when the present quiet will count as silence
         self.use_library(library, concordance)
@@ -67,7 +68,7 @@ class Detector:
         if heard.music:
             self._mood.hear_music(t)
         if heard.settled and t - self._heard_at > FORGET_WORDS_S:
-            self._direct.forget_words()
+            self.forget_words()
         self._guesses |= bool(heard.tentative)
         chunks = [*heard.settled, *heard.tentative]
         for at, chunk in enumerate(heard.settled):
@@ -102,8 +103,12 @@ class Detector:
             self.context.move(proposal.ref, t, proposal.passage, asked=proposal.asked)
 
     def overruled(self) -> None:
-        """The operator acted, so a chapter that was waiting no longer shows."""
-        self._direct.overtaken()
+        self._direct.overruled()
+
+    def forget_words(self) -> None:
+        """So that words on either side of a gap make no reference together."""
+        self._direct.forget_words()
+        self._recent, self._utterance = [], []
 
     def meaning_query(self) -> str | None:
         return self._paraphrases.query()
@@ -144,8 +149,9 @@ class Detector:
             if command or word.mark == STOP:
                 self._obey(command, t, found)
         if self._follower:
-            self._followed(self._follower.hear(chunk, t), found)
+            self._followed(self._follower.hear(chunk[:LONGEST_WORD], t), found)
         ends = bool(words) and words[-1].mark == STOP
+        self._punctuated |= ends
         self._paraphrases.hear(chunk)
         if ends:
             self._paraphrases.sentence_ended()
@@ -155,12 +161,19 @@ class Detector:
         ended = bool(self._recent) and self._recent[-1].mark == STOP and not is_round(self._recent[-1].text)
         self._silent_at = min(self._silent_at or t, t + (AFTER_SENTENCE_S if ended else AFTER_PAUSE_S))
         self._paraphrases.pause()
-        self._obey(spoken_command(self._utterance), t, found)
+        last = self._recent[-1] if self._recent else Word("")
+        command = None if last.mark == COMMA else spoken_command(self._utterance)
+        # A breath does not end a punctuated sentence: "you can never… go back."
+        if command or not self._punctuated or cardinal(last.text):
+            self._obey(command, t, found)
+        if self._recent:
+            ending = [*self._recent[:-1], replace(last, mark=STOP)]
+            found.translation = (not last.mark and self._requests.asked_for(ending)) or found.translation
         found.transcripts += self._sentences.end(t)
 
     def _silence(self, t: float, found: Findings) -> None:
         self._pause(t, found)
-        self._silent_at = None
+        self._silent_at, self._utterance = None, []
         if self._follower:
             self._followed(self._follower.pause(t), found)
         found.proposals += self._direct.silence(t, since=self._heard_at)
@@ -181,6 +194,7 @@ class Detector:
         places = self.context.places(t)
         if places and (ref := destination(command, self.context.place or places[0])):
             self._direct.overtaken()
+            self._mood.hear_reference()
             self.context.move(ref, t, asked=True)
             why = "a spoken command"
             found.proposals.append(

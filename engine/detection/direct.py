@@ -83,8 +83,13 @@ class Direct:
         return [waiting.proposal]
 
     def overtaken(self) -> None:
-        """Another strategy, or the operator, has chosen a verse."""
+        """Another strategy has chosen a verse."""
         self._waiting = None
+
+    def overruled(self) -> None:
+        """What was said before the operator acted no longer counts."""
+        self._waiting = None
+        self._spotter.drop_open()
 
     def _act(self, mentions: Iterable[Spotted], t: float) -> list[Proposal]:
         proposals = []

@@ -15,6 +15,7 @@ from versecue.engine.detection.plausibility import POSSIBLE, plausibility
 from versecue.engine.detection.words import STOP, Word
 
 MOST_GLUE = 6
+LONGEST_LIST = 12
 ANCHOR_REACH = LONGEST_GUESS + 2
 NEAR_CHAPTERS = 6  # "Matthew 5-7" is chapters, and "John 3-16" a verse
 
@@ -226,9 +227,10 @@ class Grammar(NameScanner):
         return rows, after + 1
 
     def _range(self, mention: Mention) -> None:
-        while self.mark(mention.end - 1) != STOP:
-            through = self.phrase("through", mention.end)
-            at = mention.end + (through or self.phrase("also", mention.end))
+        while self.mark(mention.end - 1) != STOP and len(mention.also) < LONGEST_LIST:
+            linked = self.skip("range_glue", mention.end, MOST_GLUE)
+            through = self.phrase("through", linked)
+            at = linked + through if through else mention.end + self.phrase("also", mention.end)
             if at == mention.end and not self.mark(at - 1):
                 return
             if through and (size := self.phrase("the_end", at)):

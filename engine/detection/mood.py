@@ -44,7 +44,7 @@ class Mood:
         self._music_until = t + MUSIC_LINGERS_S
 
     def hear_reference(self) -> None:
-        """Whoever cites a verse is preaching."""
+        """Whoever cites a verse, or asks for the next, is preaching."""
         self._song_until = self._repeating_until = self._prayer_until = -1.0
         self._repeats.clear()
 

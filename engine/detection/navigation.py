@@ -59,15 +59,17 @@ class TranslationRequests:
         """The translation that the last words ask for."""
         texts = [word.text for word in words]
         verb = phrases("translation_after").closing(texts)
+        closing = phrases("translation_closing").closing(texts)
+        end = len(texts) - (verb or closing)
         for name, spoken in self._names:
-            end = len(texts) - verb
             if not (size := spoken.closing(texts[:end])):
                 continue
-            before = texts[: end - size]
-            if verb and before[-1:] and before[-1] in phrases("article"):
+            before, said = texts[: end - size], texts[end - size : end]
+            complete = closing or words[-1].mark or said[-1] in phrases("translation_kinds")
+            if verb and phrases("article").closing(before):
                 return name
-            if not verb and phrases("translation_before").closing(before) and not _is_a_word(texts[-size:]):
-                return name
+            if complete and phrases("translation_before").closing(before) and not _is_a_word(said):
+                return name  # but not for "I grew up in the King James church"
         return None
 
 

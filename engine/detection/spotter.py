@@ -48,6 +48,11 @@ class Spotter:
                 self._previous = replace(previous, end=previous.end - extra) if previous.end > extra else None
         self.words.append(word)
 
+    def drop_open(self) -> None:
+        """Numbers already heard will not act. A name alone may still get its own."""
+        if (mention := self._next(Grammar(self.words))) and mention.has_numbers:
+            self._start, self._given, self._previous, self.open = len(self.words), [], None, False
+
     def scan(self, ahead: Sequence[Word] | None, t: float, ended: bool = False) -> Iterator[Spotted]:
         """`ahead` is only a guess, so it may confirm that a number has ended but never supply one.
 

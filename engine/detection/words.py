@@ -7,7 +7,7 @@ from functools import cache
 
 from versecue.engine.detection.language import entries, table
 
-LONGEST_WORD = 64
+LONGEST_WORD = 64  # characters; the rest is ignored
 STOP, COMMA = ".", ","
 DASHES = str.maketrans("’‘‐‑‒–—−", "''------")
 

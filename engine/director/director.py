@@ -59,6 +59,8 @@ class Director:
             return False
         if self.vetoes.forbid(proposal, t):
             return False
+        if sure and proposal.asked:
+            self.vetoes.cleared = None
         if sure and self.speech_may_show and self._may_replace(proposal, t):
             self._follow_translation(proposal)
             self.show(Cue(proposal.ref, proposal.passage, proposal.strategy, proposal.why), t)
@@ -91,7 +93,7 @@ class Director:
             self.history.append(self.cue)
         if cue.by == OPERATOR and self.cue:
             self.vetoes.replaced[self.cue.ref] = t
-        self.vetoes.lift(cue.ref)
+        self.vetoes.lift(cue.ref, following_too=cue.by == OPERATOR)
         self.cue = self.place = cue
         self.shown_at = self.used_at = t
         self._paged_by_hand = False
@@ -112,7 +114,15 @@ class Director:
     def suggestion(self, proposal: Proposal) -> Suggestion:
         text = self._slide(Cue(proposal.ref)).wording.text
         confidence = round(proposal.confidence, 2)
-        return Suggestion(proposal.ref, text, proposal.strategy, confidence, proposal.snippet, proposal.why)
+        return Suggestion(
+            proposal.ref,
+            text,
+            proposal.strategy,
+            confidence,
+            proposal.snippet,
+            proposal.why,
+            proposal.passage,
+        )
 
     def switch_translation(self, name: str) -> None:
         self._read_in = ""
@@ -154,7 +164,7 @@ class Director:
         )
 
     def _may_replace(self, proposal: Proposal, t: float) -> bool:
-        if self.vetoes.keep_off_screen(proposal):
+        if self.vetoes.keep_off_screen(proposal, t):
             return False
         if proposal.asked or not self.cue or self.cue.by != OPERATOR or proposal.ref == self.cue.ref.step(1):
             return True

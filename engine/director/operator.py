@@ -25,7 +25,9 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
         case "next_verse" | "prev_verse" | "next_chapter" | "prev_chapter" | "next_page" | "prev_page":
             _step(director, command.name, t)
         case "take":
-            director.show(Cue(_suggested(director, value), why="the operator took the suggestion"), t)
+            ref = _suggested(director, value)
+            passage = next((each.passage for each in state.queue if each.ref == ref), None)
+            director.show(Cue(ref, passage, why="the operator took the suggestion"), t)
         case "dismiss":
             ref = _suggested(director, value)
             director.suggestions.drop(ref)
@@ -35,7 +37,7 @@ def obey(director: Director, command: Command, t: float, themes: Collection[str]
             _undo(director, t)
         case "clear":
             _remove(director, t)
-            director.vetoes.cleared = director.place.ref if director.place else None
+            _stop_following(director, t)
             director.clear("the operator cleared it")
         case "next" | "prev":
             director.playlist = director.playlist.stepped(STEPS[command.name])
@@ -114,6 +116,10 @@ def _remove(director: Director, t: float) -> None:
         director.vetoes.removed[director.cue.ref] = t
 
 
+def _stop_following(director: Director, t: float) -> None:
+    director.vetoes.cleared, director.vetoes.cleared_at = director.place and director.place.ref, t
+
+
 def _undo(director: Director, t: float) -> None:
     if not director.history:
         return
@@ -121,5 +127,6 @@ def _undo(director: Director, t: float) -> None:
     if before := director.history.pop():
         director.show(replace(before, by=OPERATOR, why="the operator went back"), t, remember=False)
     else:
-        director.vetoes.cleared = director.cue.ref if director.cue else None
+        _stop_following(director, t)
+        director.place = next(filter(None, reversed(director.history)), None)
         director.clear("the operator went back to an empty screen", remember=False)

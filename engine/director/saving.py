@@ -47,6 +47,7 @@ def restore(director: Director, saved: dict[str, Any], t: float) -> None:
     notes, added = (tuple(map(_passage, saved[name])) for name in ("notes", "added"))
     director.playlist = Playlist(notes, added, saved["playlist_at"] and _passage(saved["playlist_at"]))
     director.vetoes.removed = {Ref.from_osis(osis): t for osis in saved["removed"]}
+    director.vetoes.cleared_at = t
     director.vetoes.cleared = saved["cleared"] and Ref.from_osis(saved["cleared"])
     director.redraw()
 

@@ -1,4 +1,4 @@
-"""Short model-labelled cases of every kind. Paraphrases need the whole index, so a benchmark has them."""
+"""Short model-labelled cases of every kind. Paraphrases are left out: they need the whole index."""
 
 import json
 import re

@@ -96,3 +96,19 @@ def test_one_may_be_the_only_chapter_of_a_book_and_not_its_first_verse(service):
     service.hear("turn to Third John one", tentative="first")
     service.hear("verse thirteen", tentative="where")
     assert service.shown == ["3John.1.13"]
+
+
+def test_a_command_said_again_and_again_is_no_song(service):
+    service.say("John 3:1.", *["Next verse."] * 20)
+    assert service.live == "John.3.21"
+
+
+def test_a_breath_does_not_make_a_command_of_a_sentences_end(service):
+    service.say("Turn to Exodus 14:13.", "But you can never", "go back.", "Next,", "we pray.")
+    assert service.shown == ["Exod.14.13"]
+
+
+def test_an_endless_list_of_numbers_ends_its_reference(service):
+    service.hear("John 3:16, " + "and 17, " * 60 + "and that is all I have to say")
+    assert not service.pipeline.expectation().urgent
+    assert service.shown == ["John.3.16"]

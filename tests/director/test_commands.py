@@ -133,3 +133,20 @@ def test_the_manual_lists_every_command(request):
     for name, spec in COMMANDS.items():
         value = "" if spec.takes is Takes.NOTHING else spec.takes.value
         assert f"| `{name}` | {value} | {spec.effect} |" in manual
+
+
+def test_a_taken_suggestion_keeps_its_range(service):
+    service.press("mode", "assist")
+    service.say("Romans 8:28 to 30.")
+    service.press("take")
+    assert service.state.live.label == "Romans 8:28 of 28-30"
+
+
+@pytest.mark.parametrize(("idle_s", "live"), [(0, "Rom.8.10"), (3600, None)])
+def test_the_open_passage_is_restored_with_its_age(service, library, concordance, idle_s, live):
+    service.say("Turn to Romans 8:1.", "I can do all things through Christ which strengtheneth me.")
+    service.wait(idle_s)
+    again = Service(library, concordance)
+    again.pipeline.restore(service.pipeline.save(service.t), 0)
+    again.say("Look at verse 10.")
+    assert again.live == live

@@ -90,3 +90,51 @@ def test_the_threshold_trades_verses_for_caution(library, concordance):
     assert shown(0.5) == ["Jas.5.16", "Rom.8.1", "John.3.16"]
     assert shown(0.8) == ["Rom.8.1", "John.3.16"]
     assert shown(0.95) == ["John.3.16"]
+
+
+def test_a_dismissed_reference_does_not_become_the_open_passage(service):
+    service.press("goto", "John 3:16")
+    service.press("mode", "assist")
+    service.say("Romans 8:28.")
+    service.press("dismiss")
+    service.press("mode", "auto")
+    service.say("Look at verse 17.")
+    assert service.live == "John.3.17"
+
+
+def test_undo_to_an_empty_screen_reopens_the_passage_before(service):
+    service.say("Romans 8:28.")
+    service.wait(70)
+    service.say("John 3:16.")
+    service.press("undo")
+    service.say("Look at verse 30.")
+    assert service.live == "Rom.8.30"
+
+
+def test_an_unfinished_reference_does_not_outlast_a_press(service):
+    service.say("Turn to Romans 8")
+    service.press("goto", "John 3:16")
+    service.wait(10)
+    assert service.shown == ["John.3.16"]
+
+
+def test_words_do_not_join_across_a_time_of_not_listening(service):
+    service.say("John chapter three verse")
+    service.press("listen", "off")
+    service.press("listen", "on")
+    service.say("twelve men went out.")
+    assert "John.3.12" not in service.shown
+
+
+def test_a_strategy_that_is_switched_off_does_not_move_the_passage(library, concordance):
+    service = Service(library, concordance, {"quotation": False})
+    service.say("Romans 8:28.", SHEPHERD, "Next verse.")
+    assert service.shown == ["Rom.8.28", "Rom.8.29"]
+
+
+def test_talk_of_a_translation_does_not_undo_the_operators_choice(service):
+    service.press("translation", "NHEB")
+    service.say("I grew up in the King James church.")
+    assert service.state.translation == "NHEB"
+    service.say("can we have that in the king james")
+    assert service.state.translation == "KJV"
