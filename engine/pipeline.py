@@ -171,7 +171,7 @@ class Pipeline:
     def _return_to_screen(self) -> None:
         """Detection must not go on from a verse that was refused."""
         place = self._director.place
-        self._detector.context.return_to(place and place.ref, place and place.passage)
+        self._detector.context.return_to(place.ref if place else None, place.passage if place else None)
 
     def _wanted(self, proposal: Proposal) -> bool:
         switched_off = {"quotation": not self._detection.quotation, "reading": not self._detection.reading}

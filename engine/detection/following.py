@@ -1,6 +1,7 @@
 """Readings and quotations: which verse the speaker's words are, and when that is sure enough."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 
 from versecue.engine.bible.library import Library
@@ -43,6 +44,7 @@ class Follower:
         self._aligner = Aligner(concordance)
         self.evidence = Evidence(concordance, context, mood)
         self._candidates: dict[int, Candidate] = {}  # each verse's best, until its words end
+        self._chosen: deque[Ref] = deque(maxlen=REFRAIN_VERSES)
         self._latest: list[Match] = []  # all that end on the last word
 
     @property
@@ -178,6 +180,9 @@ class Follower:
             best = next((each for each in same.values() if Ref.at(each.index).book == places[0].book), best)
         ref = Ref.at(best.index)
         following = any(ref in chapter_of(place) or ref == place.step(1) for place in places)
+        if places and ref == places[0].step(1) and ref not in self._chosen:
+            self._mood.hear_new_verse()
+        self._chosen.append(ref)
         chosen = self._proposal(best, total, t, following)
         parallels = [] if following else [Ref.at(index) for index in same if index != best.index]
         self._candidates.clear()

@@ -48,6 +48,12 @@ class Mood:
         self._song_until = self._repeating_until = self._prayer_until = -1.0
         self._repeats.clear()
 
+    def hear_new_verse(self) -> None:
+        """Scripture repeats itself too, but a reading moves on."""
+        self._repeating_until = -1.0
+        self._repeats.clear()
+        self._lines.clear()
+
     def singing(self, t: float) -> bool:
         return t <= max(self._music_until, self._song_until, self._repeating_until)
 

@@ -117,7 +117,8 @@ def _remove(director: Director, t: float) -> None:
 
 
 def _stop_following(director: Director, t: float) -> None:
-    director.vetoes.cleared, director.vetoes.cleared_at = director.place and director.place.ref, t
+    director.vetoes.cleared = director.place.ref if director.place else None
+    director.vetoes.cleared_at = t
 
 
 def _undo(director: Director, t: float) -> None:

@@ -157,3 +157,9 @@ def test_an_offered_reference_opens_its_passage_once_its_words_confirm_it(servic
         "Turn to John 3:16.", "Now Genesis 126.", "And God said, let us make man in our image.", "Verse 31."
     )
     assert service.shown == ["John.3.16", "Gen.1.26", "Gen.1.31"]
+
+
+def test_a_passage_that_repeats_itself_is_no_song(service, library):
+    verses = [f"Matt.5.{verse}" for verse in range(28, 34)]
+    service.say("Turn to Matthew 5:28.", *(library.get("NHEB").text(Ref.from_osis(osis)) for osis in verses))
+    assert service.shown == verses
