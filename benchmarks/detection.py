@@ -92,13 +92,13 @@ def calibration(replayer: Replayer, paths: list[Path]) -> None:
         band = [right for confidence, right in found if low <= confidence < high]
         print(f"Confidence {low:.2f} to {min(high, 1):.2f}: {sum(band)} of {len(band)} right.")
     for threshold in THRESHOLDS:
-        replayer.settings = Settings(detection=DetectionSettings(threshold=threshold))
+        replayer.settings = Settings(integrations={}, detection=DetectionSettings(threshold=threshold))
         shown = Counter(right for each, right in judged(replayer, paths) if isinstance(each, Live))
         print(f"Threshold {threshold:.2f}: {shown.total()} shown, {shown[False]} wrong.")
 
 
 if __name__ == "__main__":
-    player = Replayer(Settings(), Places.find())
+    player = Replayer(Settings(integrations={}), Places.find())
     if sermons := [Path(name) for name in sys.argv[1:]]:
         calibration(player, sermons)
     else:
