@@ -17,6 +17,8 @@ ENVIRONMENT = {
     # OpenMP's threads would otherwise spin between passes, and fight the streaming software for a core.
     "GOMP_SPINCOUNT": "3000",
     "KMP_BLOCKTIME": "0",
+    # oneDNN keeps a kernel for each length of window; its default of 1,024 adds some 90 MB in an hour.
+    "ONEDNN_PRIMITIVE_CACHE_CAPACITY": "128",
 }
 REAP_S = 1.0
 

@@ -21,6 +21,7 @@ from versecue.daemon.pulse import Week, keep_time
 from versecue.daemon.settings import Settings
 from versecue.daemon.settings.reload import SettingsFile
 from versecue.daemon.supervise import Part, Supervisor
+from versecue.daemon.threads import full_pool
 from versecue.daemon.web.links import local_links
 from versecue.engine.bible.library import Library
 from versecue.engine.pipeline import Pipeline
@@ -54,6 +55,7 @@ class Daemon:
     async def run(self) -> None:
         """Until SIGTERM or SIGINT."""
         loop = asyncio.get_running_loop()
+        loop.set_default_executor(full_pool())
         serving = asyncio.create_task(self._serve())
         in_terminal = os.isatty(STDERR)
 

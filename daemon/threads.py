@@ -3,10 +3,20 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
+
+POOL_THREADS = 6
+
+
+def full_pool() -> ThreadPoolExecutor:
+    """For `asyncio.to_thread`. With all its threads started, their number says whether any leak."""
+    pool, all_started = ThreadPoolExecutor(POOL_THREADS), threading.Barrier(POOL_THREADS)
+    for _ in range(POOL_THREADS):
+        pool.submit(all_started.wait)
+    return pool
 
 
 async def in_thread(work: Callable[[], T]) -> T:
