@@ -15,6 +15,7 @@ from versecue.engine.detection.concordance import Concordance
 from versecue.engine.detection.familiar import familiarities
 from versecue.engine.detection.wording import fold
 from versecue.engine.detection.written import find_references, parse_reference
+from versecue.engine.director.slides import wording_of
 from versecue.engine.problems import Problem
 from versecue.engine.search.topics import LONGEST_QUERY, match_topics, topic_of
 from versecue.engine.search.wording import Scores, match_wording
@@ -98,9 +99,8 @@ class Search:
         return hits
 
     def _hit(self, ref: Ref, match: Match, score: float) -> Hit:
-        wanted = self.library.get(self.translation)
-        source = next((each for each in (wanted, *self.library.translations) if each.text(ref)), wanted)
-        return Hit(ref, source.text(ref) or "", source.name, match, score)
+        wording = wording_of(self.library, ref, self.translation)
+        return Hit(ref, wording.text, wording.translation, match, score)
 
 
 def _cosines(near: Sequence[tuple[Ref, float]]) -> Scores:
