@@ -101,17 +101,22 @@ class Daemon:
 
     async def _follow_settings(self) -> None:
         hub = self.hub
+        self._report_settings()  # before any surface can be asked, not at the next tick
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._file.watch())
             async for settings in self._file.reloads():
                 hub.publish(hub.pipeline.configure(settings.detection, settings.display, hub.now()))
                 self._recorder.configure(settings)
+                self._report_settings()
                 await self._run_parts(settings)
+
+    def _report_settings(self) -> None:
+        self.hub.report("settings", self._file.health(self.hub.pipeline.library))
 
     def _after_tick(self) -> None:
         """Reached only while the loop turns and the pipeline answers, which is what the watchdog is for."""
         self.hub.report("pipeline", Health("ready"))
-        self.hub.report("settings", self._file.health(self.hub.pipeline.library))
+        self._report_settings()
         self._week.tick(self._file.settings.schedule, datetime.now())
         self._recorder.tick()
         self._notifier.alive(self.hub.now(), self.hub.healths)
