@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from versecue.daemon.child import Child
 from versecue.daemon.hub import Hub
 from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.paraphrase import NEIGHBOURS
 from versecue.engine.meaning.model import indexed_translation
 from versecue.engine.meaning.settings import SemanticSettings
 from versecue.engine.search import NEAREST, Search, topic_of
+from versecue.integrations.common.child import Child
 from versecue.integrations.link import Health
 
 NAME = "semantic"
