@@ -20,11 +20,10 @@ def list_ports() -> None:
     from versecue.integrations.midi.booth import no_midi
     from versecue.integrations.midi.driver import Driver, Status
     from versecue.integrations.midi.shelf import Shelf
-    from versecue.integrations.midi.teacher import first_status
 
     async def look() -> Status:
         async with Driver.start() as driver:
-            return await first_status(driver)
+            return await driver.first_status()
 
     config = _config()
     shelf = Shelf(config.folder, config.ports)

@@ -24,6 +24,6 @@ async def run(config: Config, link: Link) -> None:
         surface = Surface("MIDI", link)
         booth = Booth(Shelf(config.folder, config.ports), driver, surface)
         try:
-            await surface.serve(booth.listen(), booth.keep_lit())
+            await surface.serve(booth.listen(), booth.keep_lit(), booth.keep_mapped())
         finally:
             booth.leave()

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from versecue.integrations.common.watching import changes
 from versecue.integrations.control.surface import Surface
 from versecue.integrations.link import Health
 from versecue.integrations.midi.driver import Arrival, Driver, Status
@@ -49,12 +50,16 @@ class Booth:
             for plugged in self._plugged.values():
                 self._paint(plugged)
 
+    async def keep_mapped(self) -> None:
+        """The driver's next status puts a changed file to use."""
+        async for _ in changes(self._shelf.folder):
+            self._shelf.refresh()
+
     def leave(self) -> None:
         for port in list(self._plugged):
             self._drop(port)
 
     def _take_stock(self, status: Status) -> None:
-        self._shelf.refresh()
         wanted = {port: name for port in status.inputs if (name := self._shelf.name_for(port))}
         for port, plugged in list(self._plugged.items()):
             if port not in status.inputs:

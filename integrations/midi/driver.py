@@ -1,20 +1,16 @@
-"""The daemon's end of the process that touches the MIDI driver."""
+"""The daemon's end of `midi_worker`, the process that touches the MIDI driver."""
 
 import asyncio
-import json
-import sys
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from subprocess import DEVNULL, PIPE
 
-from versecue.engine.problems import Unavailable
+from versecue.integrations.common.child import Child
 from versecue.integrations.midi.signals import Signal, read_signal
 
+WORKER = "versecue.integrations.midi_worker"
 PATIENCE_S = 10  # the worker reports every second or two
-FAREWELL_S = 1.2
-REAP_S = 0.2
+LIGHTS_OUT_S = 1.2
 CURE = "VerseCue is starting it again. If this lasts, unplug the controller and plug it in again."
 
 
@@ -35,67 +31,43 @@ class Arrival:
 
 
 class Driver:
-    def __init__(self, requests: asyncio.StreamWriter, reports: asyncio.StreamReader) -> None:
-        self._requests = requests
-        self._reports = reports
-        self._opened: dict[str, list[str]] = {"inputs": [], "outputs": []}
+    def __init__(self, worker: Child) -> None:
+        self._worker = worker
+        self._wanted: dict[str, list[str]] = {"inputs": [], "outputs": []}
 
     @classmethod
     @asynccontextmanager
     async def start(cls) -> AsyncIterator["Driver"]:
-        worker = Path(__file__).with_name("worker.py")
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", worker, stdin=PIPE, stdout=PIPE, stderr=DEVNULL
-        )
-        assert process.stdin and process.stdout
-        try:
-            yield cls(process.stdin, process.stdout)
-        finally:
-            process.stdin.close()
+        # Quiet, because ALSA and JACK print their complaints straight to the terminal.
+        async with Child.started(WORKER, "The MIDI driver", CURE, quiet=True, grace_s=LIGHTS_OUT_S) as worker:
             try:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(process.stdout.read(), FAREWELL_S)
+                yield cls(worker)
             finally:
-                if not process.stdout.at_eof():
-                    with suppress(ProcessLookupError):
-                        process.kill()
-            with suppress(TimeoutError):  # not even a kill ends a process that is stuck in the kernel
-                await asyncio.wait_for(process.wait(), REAP_S)
+                worker.send("leave")
 
     async def reports(self) -> AsyncIterator[Status | Arrival]:
         """A status comes at each change, and every second or two besides."""
-        loop = asyncio.get_running_loop()
-        deadline = loop.time() + PATIENCE_S
         while True:
-            report = json.loads(await self._line(deadline))
-            if "messages" in report:
-                for signal in filter(None, map(read_signal, report["messages"])):
-                    yield Arrival(report["port"], signal)
-            else:
-                deadline = loop.time() + PATIENCE_S
-                yield Status(**report)
-            await asyncio.sleep(0)  # while lines wait, reading never yields
+            match await self._worker.receive(PATIENCE_S):
+                case "arrived", port, messages:
+                    for signal in filter(None, map(read_signal, messages)):
+                        yield Arrival(port, signal)
+                case "status", fields:
+                    yield Status(**fields)
+            await asyncio.sleep(0)  # while reports wait, reading never yields
+
+    async def first_status(self) -> Status:
+        status = await anext(self.reports())
+        assert isinstance(status, Status)  # no port is open yet
+        return status
 
     def keep_open(self, inputs: Iterable[str], outputs: Iterable[str] = ()) -> None:
         """These ports, whenever they exist, and no others."""
         wanted = {"inputs": sorted(inputs), "outputs": sorted(outputs)}
-        if wanted != self._opened:
-            self._opened = wanted
-            self._request({"open": wanted})
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._worker.send("open", wanted)
 
-    def send(self, port: str, messages: Iterable[bytes]) -> None:
-        if batch := [list(message) for message in messages]:
-            self._request({"port": port, "send": batch})
-
-    def _request(self, request: dict[str, object]) -> None:
-        if not self._requests.is_closing():
-            self._requests.write(json.dumps(request).encode() + b"\n")
-
-    async def _line(self, deadline: float) -> bytes:
-        try:
-            async with asyncio.timeout_at(deadline):
-                return await self._reports.readuntil()
-        except TimeoutError:
-            raise Unavailable("The MIDI driver has stopped answering.", CURE) from None
-        except asyncio.IncompleteReadError:
-            raise Unavailable("The MIDI driver has quit.", CURE) from None
+    def send(self, port: str, messages: list[bytes]) -> None:
+        if messages:
+            self._worker.send("send", port, messages)

@@ -9,6 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import AoT
 
+from versecue.engine.atomic import replacing
 from versecue.engine.commands import COMMANDS, Command, Takes, command_from_text, spec_of
 from versecue.engine.problems import Problem
 from versecue.engine.textfile import read_text
@@ -116,11 +117,9 @@ class Draft:
         return parse_mapping(self._document.as_string(), self._path).fits(port)
 
     def _save(self) -> None:
-        partial = self._path.with_suffix(".partial")
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_text(self._document.as_string(), encoding="utf-8")
-            partial.replace(self._path)
+            with replacing(self._path) as file:
+                file.write(self._document.as_string().encode())
         except OSError as error:
             raise Problem(f"Cannot write {self._path}: {error.strerror}.", "Check the folder.") from error
 

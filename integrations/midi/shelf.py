@@ -7,6 +7,7 @@ from versecue.engine.problems import Problem
 from versecue.integrations.midi.mapping import Mapping, names, read_mapping
 
 LEAVE_ALONE = "off"
+MAPPING_FILES = "[!.]*.[tT][oO][mM][lL]"
 
 
 class Shelf:
@@ -16,19 +17,15 @@ class Shelf:
         self.mappings: dict[str, Mapping] = {}  # by the file's name without .toml, highest rank first
         self.paths: dict[str, Path] = {}
         self.problems: list[Problem] = []
-        self._folders = (folder, Path(str(files("versecue") / "config" / "midi")))
+        self.folder = folder  # the user's
         self._chosen = chosen
-        self._stamps: list[tuple[Path, int, int]] | None = None
         self.refresh()
 
     def refresh(self) -> None:
-        """Read the files again if any has changed."""
-        stamps = [stamp for folder in self._folders for stamp in _stamps(folder)]
-        if stamps == self._stamps:
-            return
+        built_in = Path(str(files("versecue") / "config" / "midi"))
         last_good = {self.paths[name]: mapping for name, mapping in self.mappings.items()}
-        self._stamps, self.mappings, self.paths, self.problems = stamps, {}, {}, []
-        for path, _, _ in stamps:
+        self.mappings, self.paths, self.problems = {}, {}, []
+        for path in (*sorted(self.folder.glob(MAPPING_FILES)), *sorted(built_in.glob(MAPPING_FILES))):
             try:
                 last_good[path] = read_mapping(path)
             except Problem as problem:
@@ -46,14 +43,3 @@ class Shelf:
             if names(part, port):
                 return name if name in self.mappings else None
         return next((name for name, mapping in self.mappings.items() if mapping.fits(port)), None)
-
-
-def _stamps(folder: Path) -> list[tuple[Path, int, int]]:
-    stamps = []
-    for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
-        try:
-            stat = path.stat()
-            stamps.append((path, stat.st_mtime_ns, stat.st_size))
-        except OSError:
-            stamps.append((path, 0, 0))  # reading it will say what is wrong
-    return stamps

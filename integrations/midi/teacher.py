@@ -11,18 +11,12 @@ from versecue.engine.commands import COMMANDS, Command
 from versecue.engine.problems import Problem
 from versecue.integrations.common.following import race
 from versecue.integrations.midi.booth import no_midi
-from versecue.integrations.midi.driver import Arrival, Driver, Status
+from versecue.integrations.midi.driver import Arrival, Driver
 from versecue.integrations.midi.learning import Draft, control_for, file_name, wants_fader
 from versecue.integrations.midi.mapping import names
 from versecue.integrations.midi.shelf import Shelf
 
 QUIET_S = 0.5  # a gesture has ended
-
-
-async def first_status(driver: Driver) -> Status:
-    status = await anext(driver.reports())
-    assert isinstance(status, Status)  # no port is open yet
-    return status
 
 
 class Teacher:
@@ -39,7 +33,7 @@ class Teacher:
 
     async def teach(self, lessons: Sequence[Command], port_part: str) -> None:
         async with Driver.start() as driver:
-            status = await first_status(driver)
+            status = await driver.first_status()
             if status.absent:
                 raise Problem(*no_midi())
             if not (ports := [port for port in status.inputs if names(port_part, port)]):
@@ -96,7 +90,8 @@ class Teacher:
             self._port = gesture[0].port
             self._draft = self._begin(self._port)
         self._draft.teach(control, signals[0])
-        self._say(f"  Got it: {control.kind} {control.cue or control.number or ''}".rstrip() + ".")
+        words = (control.kind, control.number, control.cue)
+        self._say(f"  Got it: {' '.join(str(word) for word in words if word is not None)}.")
         return True
 
     async def _gesture(self) -> list[Arrival]:

@@ -2,13 +2,10 @@
 
 import asyncio
 import contextlib
-import math
 import os
 import signal
 import subprocess
-from types import SimpleNamespace
 
-import mido
 import psutil
 import pytest
 
@@ -20,7 +17,7 @@ from tests.support.suggestions import queue_of
 from versecue.engine.commands import Command
 from versecue.engine.problems import Unavailable
 from versecue.integrations import midi
-from versecue.integrations.midi import driver, worker
+from versecue.integrations.midi import driver
 
 TAKE_1, AMBER = 81, 9
 PROGRAMMER_MODE, NORMAL_MODE = "F0 00 20 29 02 0D 0E 01 F7", "F0 00 20 29 02 0D 0E 00 F7"
@@ -39,6 +36,8 @@ def rig(monkeypatch):
     with reserved() as settings:
         for name, value in settings.items():
             monkeypatch.setenv(name, value)
+        monkeypatch.setattr(driver, "PATIENCE_S", 60)  # starting and stopping JACK blocks the loop
+        monkeypatch.setattr(driver, "LIGHTS_OUT_S", 20)
         yield lambda: jack(settings=settings)
 
 
@@ -46,7 +45,7 @@ def workers():
     found = []
     for child in psutil.Process().children():
         with contextlib.suppress(psutil.Error):
-            found += [child] if child.cmdline() and child.cmdline()[-1].endswith("midi/worker.py") else []
+            found += [child] if driver.WORKER in child.cmdline() else []
     return found
 
 
@@ -56,8 +55,8 @@ async def test_a_launchpad_is_played_lit_unplugged_and_plugged_in_again(link, ri
         async with link.running(midi, midi.Config(folder=tmp_path)) as attempt:
             await eventually(lambda: link.health.state == "off")
             with plugged_in("LPMiniMK3 MIDI", settings) as pad:
-                await eventually(lambda: pad.light(TAKE_1) == 0)
-                assert (pad.received[0], link.health.state) == (PROGRAMMER_MODE, "ready")
+                await eventually(lambda: pad.light(TAKE_1) == 0 and link.health.state == "ready")
+                assert pad.received[0] == PROGRAMMER_MODE
                 link.set(queue=queue_of("John.3.16"))
                 await eventually(lambda: pad.light(TAKE_1) == AMBER)
                 pad.send("F8", "F0 " + "01 " * 300 + "F7")  # a clock tick and a dump, neither for us
@@ -65,8 +64,8 @@ async def test_a_launchpad_is_played_lit_unplugged_and_plugged_in_again(link, ri
                 await eventually(lambda: link.commands)
             await eventually(lambda: "unplugged" in link.health.cause)
             with plugged_in("LPMiniMK3 MIDI", settings) as pad:
-                await eventually(lambda: pad.light(TAKE_1) == AMBER)
-                assert (pad.received[0], link.health.state) == (PROGRAMMER_MODE, "ready")
+                await eventually(lambda: pad.light(TAKE_1) == AMBER and link.health.state == "ready")
+                assert pad.received[0] == PROGRAMMER_MODE
                 pad.tap(24)
                 await eventually(lambda: len(link.commands) == 2)
                 attempt.cancel()
@@ -81,7 +80,7 @@ async def test_a_server_that_starts_late_is_found_and_one_that_stops_is_missed(l
     async with link.running(midi, midi.Config(folder=tmp_path)) as attempt:
         await eventually(lambda: "not available" in link.health.cause)
         with rig() as settings, plugged_in("APC MINI", settings) as pad:
-            await eventually(lambda: pad.received)
+            await eventually(lambda: link.health.state == "ready")
             pad.tap(17)
             await eventually(lambda: link.commands == [Command("clear")])
         with pytest.raises(Unavailable, match="MIDI driver"):
@@ -100,10 +99,13 @@ async def test_a_device_that_is_learnt_works_at_once(link, rig, tmp_path):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
+                preexec_fn=lambda: signal.signal(
+                    signal.SIGINT, signal.SIG_DFL
+                ),  # a background job ignores it
             ) as learn:
 
                 async def told(words):
-                    assert words in await asyncio.wait_for(asyncio.to_thread(learn.stdout.readline), 20)
+                    assert words in await asyncio.wait_for(asyncio.to_thread(learn.stdout.readline), 60)
 
                 try:
                     await told("for mode")
@@ -154,7 +156,7 @@ async def test_a_hung_driver_holds_up_neither_the_loop_nor_the_stop(link, hangin
 
 async def test_a_hung_driver_is_reported(link, hanging_driver, tmp_path, monkeypatch):
     monkeypatch.setattr(driver, "PATIENCE_S", 0.2)
-    with pytest.raises(Unavailable, match="stopped answering"):
+    with pytest.raises(Unavailable, match="MIDI driver is not answering"):
         await midi.run(midi.Config(folder=tmp_path), link)
 
 
@@ -162,24 +164,14 @@ async def test_a_crashed_driver_is_reported(link, rig, tmp_path):
     async with link.running(midi, midi.Config(folder=tmp_path)) as attempt:
         await eventually(lambda: link.health.state == "off")
         workers()[0].kill()
-        with pytest.raises(Unavailable, match="has quit"):
+        with pytest.raises(Unavailable, match="MIDI driver stopped"):
             await attempt
 
 
-def test_a_pad_is_polled_often_only_while_it_is_in_use(monkeypatch):
-    pending, reports = [], []
-    port = SimpleNamespace(iter_pending=lambda: [pending.pop()] if pending else [])
-    backend = SimpleNamespace(
-        name="fake", get_input_names=lambda: ["Pad"], get_output_names=list, open_input=lambda _: port
-    )
-    monkeypatch.setattr(mido, "Backend", lambda: backend)
-    ports = worker.Ports(reports.append)
-    assert ports.poll() == math.inf
-    ports.wanted["inputs"] = ["Pad"]
-    ports.scan()
-    assert ports.poll() == worker.DOZING_POLL_S
-    pending.append(mido.Message("note_on", note=TAKE_1, velocity=127))
-    assert [ports.poll(), ports.poll()] == [worker.POLL_S] * 2
-    assert reports == [{"port": "Pad", "messages": [[0x90, TAKE_1, 127]]}]
-    monkeypatch.setattr(worker, "DOZE_AFTER_S", 0)
-    assert ports.poll() == worker.DOZING_POLL_S
+async def test_a_mapping_that_is_spoilt_or_mended_is_noticed(link, rig, tmp_path):
+    async with link.running(midi, midi.Config(folder=tmp_path)):
+        await eventually(lambda: link.health.state == "off")
+        (tmp_path / "mine.toml").write_text("version = 1")
+        await eventually(lambda: "mine.toml has a mistake" in link.health.cause)
+        (tmp_path / "mine.toml").write_text('version = 1\nports = ["Mine"]')
+        await eventually(lambda: link.health.state == "off")

@@ -15,7 +15,7 @@ def slide(osis="John.11.35", text="Jesus wept.", **changes):
     return replace(Slide(ref, ref.label, Wording(text, "KJV"), (text,)), **changes)
 
 
-async def eventually(condition, patience_s=20):
+async def eventually(condition, patience_s=60):
     """The first true value of `condition()`, which may be a coroutine."""
     async with asyncio.timeout(patience_s):
         while True:

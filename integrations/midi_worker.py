@@ -1,31 +1,27 @@
-"""The process that touches the MIDI driver. `driver.py` runs this file, which imports nothing of VerseCue.
+"""All that touches the MIDI driver. It runs as a child process, and `midi/driver.py` is the other end.
 
 RtMidi keeps Python's interpreter lock while it waits for the driver, so a hung one would freeze the daemon
-even from a thread; ALSA and JACK also print their complaints straight to the terminal. Out here, neither
-does harm. Requests and reports are JSON, one to a line.
+even from a thread. This file is outside the `midi` package so that the process need not load all of that.
 """
 
-import json
 import math
 import os
 import queue
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import Any, TextIO
+from typing import Any
 
 import mido
+
+from versecue.engine.child import Parent
 
 with suppress(ImportError):  # a server may lack ALSA's library; mido then says so
     import rtmidi
 
 POLL_S = 0.003
-DOZING_POLL_S = 0.02  # waking is most of what an idle pad costs, and a pad is idle nearly all week
-DOZE_AFTER_S = 900
-QUEUE_MESSAGES = 16384
+QUEUE_MESSAGES = 16384  # seconds of a fader flood, should the daemon stall
 SCAN_S = 0.1  # short enough to see a pad that is pulled out and pushed straight back
 EMPTY_SCAN_S = 0.4  # with nothing open
 HEARTBEAT_S = 1
@@ -34,10 +30,10 @@ JACK_CHECK_S = 3
 JACK_MARK = f"versecue-{os.getpid()}"
 SETTLE_S = 0.1  # JACK drops what is sent just after a port opens, or just before it closes
 MAX_MESSAGE_BYTES = 128  # the limit of Show Control; anything longer is a dump meant for someone else
-MESSAGES_PER_LINE = 64
+MESSAGES_PER_REPORT = 64
 WANTED = {"note_on", "note_off", "control_change", "program_change", "pitchwheel", "sysex"}
 
-Report = Callable[[dict[str, Any]], None]
+Report = Callable[[object], None]
 
 
 class PolledInput:
@@ -79,7 +75,6 @@ class Ports:
         self._open: dict[str, dict[str, Any]] = {"inputs": {}, "outputs": {}}
         self._refused: dict[str, float] = {}  # name: when
         self._check_jack_at = math.inf
-        self._touched_at = -math.inf
 
     def scan(self) -> dict[str, Any]:
         self._check_jack()
@@ -98,22 +93,17 @@ class Ports:
         heard, lit = map(list, self._open.values())
         return {**status, "heard": heard, "lit": lit, "refused": list(self._refused)}
 
-    def poll(self) -> float:
-        """Report what has arrived. Returns how long the next poll may wait."""
+    def poll(self) -> None:
+        """Report what has arrived."""
         for name, port in self._open["inputs"].items():
             arrived = [message.bytes() for message in port.iter_pending() if message.type in WANTED]
             arrived = [data for data in arrived if len(data) <= MAX_MESSAGE_BYTES]
-            for at in range(0, len(arrived), MESSAGES_PER_LINE):
-                self._report({"port": name, "messages": arrived[at : at + MESSAGES_PER_LINE]})
-            if arrived:
-                self._touched_at = time.monotonic()
-                if self._check_jack_at < math.inf:
-                    self._check_jack_at = self._touched_at + JACK_CHECK_S  # it is plainly alive
-        if not self._open["inputs"]:
-            return math.inf
-        return POLL_S if time.monotonic() < self._touched_at + DOZE_AFTER_S else DOZING_POLL_S
+            for at in range(0, len(arrived), MESSAGES_PER_REPORT):
+                self._report(("arrived", name, arrived[at : at + MESSAGES_PER_REPORT]))
+            if arrived and self._check_jack_at < math.inf:
+                self._check_jack_at = time.monotonic() + JACK_CHECK_S  # it is plainly alive
 
-    def send(self, name: str, messages: list[list[int]]) -> None:
+    def send(self, name: str, messages: list[bytes]) -> None:
         if port := self._open["outputs"].get(name):
             with suppress(OSError):  # unplugged since the last scan
                 for data in messages:
@@ -181,7 +171,7 @@ class Ports:
         return port
 
 
-def serve(requests: "queue.SimpleQueue[dict[str, Any] | None]", report: Report) -> None:
+def serve(requests: "queue.SimpleQueue[Any]", report: Report) -> None:
     ports = Ports(report)
     status: dict[str, Any] = {}
     scan_at = beat_at = 0.0
@@ -192,46 +182,33 @@ def serve(requests: "queue.SimpleQueue[dict[str, Any] | None]", report: Report) 
                 RETRY_S if "absent" in status else SCAN_S if status["heard"] else EMPTY_SCAN_S
             )
             if status != before or time.monotonic() >= beat_at:
-                report(status)
+                report(("status", status))
                 beat_at = time.monotonic() + HEARTBEAT_S
-        pause_s = min(ports.poll(), max(0, scan_at - time.monotonic()))
+        ports.poll()
+        pause_s = POLL_S if status.get("heard") else max(0, scan_at - time.monotonic())
         with suppress(queue.Empty):
             match requests.get(timeout=pause_s):
-                case {"port": name, "send": messages}:
+                case "send", name, messages:
                     ports.send(name, messages)
-                case {"open": wanted}:
+                case "open", wanted:
                     ports.wanted, scan_at = wanted, 0
-                case None:
+                case ("leave",):
                     return ports.close()
 
 
-def read_requests(requests: "queue.SimpleQueue[dict[str, Any] | None]") -> None:
-    with suppress(ValueError):  # half a line, from a daemon that was killed
-        for line in sys.stdin:
-            requests.put(json.loads(line))
-    requests.put(None)
-
-
-def write_reports(reports: "queue.SimpleQueue[dict[str, Any]]", pipe: TextIO) -> None:
-    """In a thread of its own, so that a busy daemon never holds up the polling."""
-    with suppress(OSError):
-        while True:
-            pipe.write(json.dumps(reports.get()) + "\n")
-            if reports.empty():
-                pipe.flush()
-
-
 def main() -> None:
-    # Ctrl-C and systemd signal every process at once. We leave when the daemon does, after its lights-out.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
-    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "w")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # JACK prints to both
-    requests: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
-    reports: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
-    threading.Thread(target=read_requests, args=(requests,), daemon=True).start()
-    threading.Thread(target=write_reports, args=(reports, pipe), daemon=True).start()
-    serve(requests, reports.put)
+    parent = Parent()
+    requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def read_requests() -> None:
+        while True:
+            requests.put(parent.receive())
+
+    threading.Thread(target=read_requests, daemon=True).start()
+    try:
+        serve(requests, parent.send)
+    finally:
+        os._exit(0)  # Python's own exit would wait for the thread to let go of standard input
 
 
 if __name__ == "__main__":
