@@ -13,7 +13,8 @@ from versecue.daemon.local_socket.settings import TerraSettings
 from versecue.daemon.notes import NotesSettings
 from versecue.daemon.schedule import ScheduleSettings
 from versecue.daemon.settings.errors import Fault, Key, explain, explain_syntax, faults_of
-from versecue.daemon.settings.fields import anchored
+from versecue.daemon.settings.fields import anchored, respelt
+from versecue.daemon.settings.pasted import as_plain_toml
 from versecue.daemon.web.settings import HttpSettings
 from versecue.engine.meaning.settings import SemanticSettings
 from versecue.engine.problems import Problem
@@ -56,7 +57,7 @@ def load_settings(path: Path) -> Settings:
 
 def read_settings(path: Path) -> str:
     try:
-        return read_text(path, LIMIT_MB)
+        return as_plain_toml(read_text(path, LIMIT_MB))
     except Problem as problem:
         if isinstance(problem.__cause__, FileNotFoundError):
             return ""
@@ -69,7 +70,7 @@ def parse_settings(text: str, path: Path) -> Settings:
 
     def checked(model: type[S], values: object, key: Key = ()) -> S | None:
         try:
-            return anchored(model.model_validate(values), path.parent)
+            return anchored(model.model_validate(respelt(values, model)), path.parent)
         except ValidationError as error:
             faults.extend(faults_of(error, model, values, key, Sections))
             return None

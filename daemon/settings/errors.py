@@ -32,11 +32,9 @@ SHAPES = {
 }
 SYNTAX_CURES = (
     (r"[“”‘’]", 'Use straight quotes ("), and turn off smart quotes in the editor.'),
-    (r"[\u00a0\u200b\u202f\ufeff]", "It holds an invisible character: type the line again."),
     (r'"[^"]*\\', "Put text that holds a backslash in 'single quotes'."),
     (r"=\s*(?i:true|false|yes|no|on|off)\s*(#|$)", "Write true or false, in lower case."),
     (r"=\s*\d+,\d+", "Write numbers with a point, as in 0.8."),
-    (r"^\s*```", "Remove the lines of backticks that were copied with the example."),
     (r"^\s*(;|//)", "Begin a comment with #."),
     (r"^\s*\[", "Write a table's name in [square brackets], once in the file."),
     (r"", 'Write each setting once, as name = value, with text in "quotes".'),

@@ -2,11 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TypeVar, get_args
+from typing import Literal, TypeVar, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
 from versecue.engine.section import Section
+from versecue.engine.terra import plain
 
 S = TypeVar("S", bound=Section)
 
@@ -20,6 +21,21 @@ def nested_section(field: FieldInfo) -> type[Section] | None:
             return kind
         kinds.extend(get_args(kind))
     return None
+
+
+def respelt(table: object, model: type[Section]) -> object:
+    """With each keyword as the model spells it: "Assist" is "assist", and "post" is "POST"."""
+    if not isinstance(table, dict):
+        return table
+    changes = {}
+    for name, field in model.model_fields.items():
+        value = table.get(name)
+        if isinstance(value, str) and get_origin(field.annotation) is Literal:
+            keywords = {plain(str(keyword)): keyword for keyword in get_args(field.annotation)}
+            changes[name] = keywords.get(plain(value), value)
+        elif isinstance(value, dict) and (section := nested_section(field)):
+            changes[name] = respelt(value, section)
+    return table | changes
 
 
 def anchored(section: S, folder: Path) -> S:

@@ -8,11 +8,11 @@ from contextlib import suppress
 
 from versecue.daemon.places import Places
 from versecue.daemon.settings import LIMIT_MB, Settings, parse_settings, read_settings
-from versecue.daemon.watching import changes
 from versecue.engine.atomic import replacing
 from versecue.engine.bible.library import Library
 from versecue.engine.problems import Problem
 from versecue.engine.textfile import read_text
+from versecue.integrations.common.watching import changes
 from versecue.integrations.link import Health
 
 log = logging.getLogger(__name__)

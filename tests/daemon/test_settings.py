@@ -1,12 +1,15 @@
 import re
+import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from versecue.daemon import registry
 from versecue.daemon.settings import Sections, load_settings, manual, parse_settings
+from versecue.daemon.settings.pasted import as_plain_toml
 from versecue.engine.problems import Problem
 
 ROOT = Path(__file__).parents[2]
@@ -58,6 +61,38 @@ def test_the_file_reads_the_same_however_it_was_saved(tmp_path, encoding, ending
 
 
 @pytest.mark.parametrize(
+    "pasted",
+    [
+        f"```toml\n{SAMPLE}```\n",
+        SAMPLE.replace(" = ", "\u00a0=\u00a0").replace("[obs]", "\u00a0\u200b[obs]"),
+        re.sub(r'"(.*)"', r"“\1”", SAMPLE),
+        re.sub(r'"(.*)"', r'“\1"', SAMPLE),
+    ],
+    ids=["code fence", "invisible spaces", "smart quotes", "one smart quote"],
+)
+def test_a_file_that_was_pasted_or_typed_in_a_word_processor_reads_the_same(tmp_path, pasted):
+    path = tmp_path / "config.toml"
+    path.write_text(pasted, "utf-8")
+    assert load_settings(path) == parse_settings(SAMPLE, path)
+
+
+@settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.sampled_from([*"“”\"'\\#\n\u00a0a", "\n```\n"])).map("".join))
+def test_valid_toml_is_never_mended(inside):
+    for quote in ('"', "'", '"""', "'''"):
+        text = f'a = {quote}{inside}{quote} # “b”\u00a0\nc = "“d”\u00a0"'
+        with suppress(tomllib.TOMLDecodeError):
+            tomllib.loads(text)
+            assert as_plain_toml(text) == text
+
+
+def test_a_keyword_may_be_in_any_case():
+    text = '[detection]\nmode = "Assist"\n[[webhook]]\nurl = "http://127.0.0.1/"\nmethod = "put"'
+    found = parse_settings(text, PATH)
+    assert (found.detection.mode, found.integrations["webhook"].method) == ("assist", "PUT")
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("[obs]\nprot = 4455", "obs.prot is not a setting. Did you mean obs.port?"),
@@ -80,7 +115,7 @@ def test_the_file_reads_the_same_however_it_was_saved(tmp_path, encoding, ending
         ('[schedule]\ntimes = ["Sunday morning"]', 'like "Sun 09:00-12:30".'),
         ("a = 1\nb = 1\nc = 1\nd = 1\ne = 1", "There are 2 more mistakes."),
         ("version = 2", "Upgrade VerseCue"),
-        ("[audio]\n\ndevice = “Desk”", "line 3 is not valid TOML (Invalid value). Use straight quotes"),
+        ("[audio]\n\ndevice = ‘Desk’", "line 3 is not valid TOML (Invalid value). Use straight quotes"),
         ('[notes]\nfolder = "C:\\Users"', "single quotes"),
         ("[detection]\nreading = False", "in lower case"),
         ("[detection]\nthreshold = 0,8", "with a point"),
