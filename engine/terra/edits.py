@@ -1,6 +1,8 @@
 """The edit distance metric, and a ceiling on it that costs far less."""
 
+from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +24,10 @@ class Edits:
     def __init__(self, plain_texts: Sequence[str]) -> None:
         self._texts = np.array(plain_texts, object)
         self._lengths = np.array([len(text) for text in plain_texts], np.int32)
-        self._masks = letter_masks(plain_texts)
+        # A start that all share would set the same bits in every mask, so it is counted apart.
+        self._start = Counter(commonprefix(list(plain_texts)))  # noqa: RUF071
+        self._rest_lengths = self._lengths - (skipped := self._start.total())
+        self._masks = letter_masks([text[skipped:] for text in plain_texts])
 
     def similarity(self, query: str, entries: NDArray[np.intp]) -> NDArray[np.float64]:
         """lev_pct of these entries."""
@@ -35,10 +40,11 @@ class Edits:
         Each bit that only one of two texts has is a character that the other cannot match, and each
         character of the longer text that is left unmatched costs an edit.
         """
-        (mask,) = letter_masks([query])
+        rest = "".join((Counter(query) - self._start).elements())
+        (mask,) = letter_masks([rest])
         matched = np.minimum(
             np.int32(len(query)) - np.bitwise_count(mask & ~self._masks),
-            self._lengths - np.bitwise_count(self._masks & ~mask),
+            self._rest_lengths + (len(query) - len(rest)) - np.bitwise_count(self._masks & ~mask),
         )
         longer = np.maximum(self._lengths, len(query))
         return _lev_pct(longer - matched, longer)

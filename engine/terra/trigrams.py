@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 CHAR_BITS = 21  # three code points fit one 64-bit number
+COMMON_SHARE = 0.25  # of the texts; from here a row also takes less memory than postings
 
 
 def _padded(plain_text: str) -> str:
@@ -31,18 +32,30 @@ def _all_grams(plain_texts: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[n
 
 
 class Trigrams:
-    """For each gram, the texts that hold it and how often."""
+    """For each gram, the texts that hold it and how often.
+
+    A common gram has a count for every text instead: adding up a row is far quicker than scattering postings.
+    """
 
     def __init__(self, plain_texts: Sequence[str]) -> None:
         size = len(plain_texts)
         grams, owners = _all_grams(plain_texts)
-        self._grams, gram_ids = np.unique(grams, return_inverse=True)
+        grams, gram_ids = np.unique(grams, return_inverse=True)
         pairs, counts = np.unique(gram_ids * size + owners, return_counts=True)
-        self._starts = np.searchsorted(pairs, np.arange(len(self._grams) + 1) * size)
-        self._owners = (pairs % size).astype(np.int32)
-        self._counts = counts.astype(np.int32)
-        self._distinct = np.bincount(self._owners, minlength=size)
-        self._self_dot = np.bincount(self._owners, counts**2, minlength=size)
+        gram_ids, owners = np.divmod(pairs, size)
+        self._distinct = np.bincount(owners, minlength=size)
+        self._self_dot = np.bincount(owners, counts**2, minlength=size)
+
+        common = np.bincount(gram_ids) > size * COMMON_SHARE
+        in_a_row = common[gram_ids]
+        self._row_of = {gram: row for row, gram in enumerate(grams[common].tolist())}
+        self._rows = np.zeros((len(self._row_of), size), np.int16)
+        self._rows[(common.cumsum() - 1)[gram_ids[in_a_row]], owners[in_a_row]] = counts[in_a_row]
+
+        self._grams = grams
+        self._starts = gram_ids[~in_a_row].searchsorted(np.arange(len(grams) + 1))
+        self._owners = owners[~in_a_row].astype(np.int32)
+        self._counts = counts[~in_a_row].astype(np.int32)
 
     def similarity(self, query: Counter[int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """tri_pct and poly2_pct of each text. Every sum is a whole number, so only the division rounds."""
@@ -52,6 +65,10 @@ class Trigrams:
         owners, products = self._postings(query)
         shared = np.bincount(owners, minlength=len(empty))
         dot = np.bincount(owners, products, minlength=len(empty))
+        if common := [gram for gram in query if gram in self._row_of]:
+            rows = self._rows[[self._row_of[gram] for gram in common]]
+            shared += (rows > 0).sum(0, np.int16)
+            dot += (rows * np.array([[query[gram]] for gram in common], np.int32)).sum(0, np.int32)
         query_dot = sum(count**2 for count in query.values())
         jaccard = shared / (self._distinct + len(query) - shared)
         poly2 = (dot + 1.0) ** 2 / ((self._self_dot + 1.0) * (query_dot + 1))

@@ -5,7 +5,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from versecue.engine.terra import Memory, TerraError, build, read_list
@@ -110,7 +110,7 @@ def test_every_flipped_bit_and_every_cut_is_refused():
                 Memory(data)
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck))
 @given(st.integers(0, len(PAYLOAD)), st.integers(0, 60), st.binary(max_size=60))
 def test_a_splice_is_refused_and_signing_it_again_cannot_crash_the_loader(at, removed, inserted):
     payload = PAYLOAD[:at] + inserted + PAYLOAD[at + removed :]

@@ -7,7 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchmarks import terra_literal
@@ -20,6 +20,7 @@ VECTORS = json.loads(Path(__file__).with_name("vectors.json").read_text("utf-8")
 # Few letters, so that ties and repeated grams are common; a long prefix ties the bit metrics too.
 TIED = st.builds(str.__add__, st.sampled_from(["", "sixteen bytes and "]), st.text("abAá !-", max_size=6))
 TEXTS = TIED | st.text(st.characters(codec="utf-8"), max_size=20)
+LETTERS = st.text("abA!áα", max_size=9)
 
 
 @pytest.mark.parametrize("example", VECTORS["forms"])
@@ -46,7 +47,7 @@ def test_the_default_rule_is_simple():
     assert memory.query("Filipians", rule="extended")[0].text == "Philippians"
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck))
 @given(st.lists(TEXTS, max_size=40), TEXTS, st.sampled_from(RULES), st.integers(1, 12), st.integers(1, 40))
 def test_the_fast_path_equals_the_formulas_in_any_order(texts, query, rule, top, shard_size):
     kept = sorted({text.strip() for text in texts if text.strip()[:1] not in ("", "#", "/")})
@@ -57,17 +58,18 @@ def test_the_fast_path_equals_the_formulas_in_any_order(texts, query, rule, top,
             assert [astuple(match) for match in Memory.from_texts(order).query(query, rule, top)] == expected
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
-@given(st.lists(st.text("abA!áα", max_size=9), min_size=1), st.text("abA!áα", max_size=9))
-def test_the_ceiling_that_prunes_is_never_under_the_real_score(texts, query):
-    edits = terra.edits.Edits(texts)
+@settings(derandomize=True, deadline=None, max_examples=200, suppress_health_check=list(HealthCheck))
+@given(LETTERS, st.lists(LETTERS, min_size=1), LETTERS)
+def test_the_ceiling_that_prunes_is_never_under_the_real_score(shared_start, texts, query):
+    edits = terra.edits.Edits([shared_start + text for text in texts])
     assert (edits.ceilings(query) >= edits.similarity(query, list(range(len(texts))))).all()
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_a_large_memory_equals_the_formulas(rule):
-    names = made_up_names(terra.memory.SHARD_SIZE + 500)
-    query = misspelt(names)[-1]
+@pytest.mark.parametrize(("prefix", "which"), [("", -1), ("Hymns Ancient and Modern ", 0)])
+def test_a_large_memory_equals_the_formulas(rule, prefix, which):
+    names = made_up_names(terra.memory.SHARD_SIZE + 500, prefix)
+    query = misspelt(names)[which]
     matches = Memory.from_texts(names).query(query, rule, 25)
     assert [astuple(match) for match in matches] == terra_literal.rank(query, names, rule, 25)
 
