@@ -6,6 +6,7 @@ same sources, so it can neither lose the verse nor bring back an old one.
 
 import asyncio
 import contextlib
+import time
 
 from versecue.engine.state import State
 from versecue.integrations.common.following import changes, farewell, race
@@ -22,6 +23,8 @@ __all__ = ["Config", "run"]
 
 SURVEY_EVERY_S = 2.0  # older versions send no event when a source's settings change
 SETTLE_S = 0.1  # one edit in OBS sends a burst of events
+# OBS 29 removes every scene before it says that it is quitting, and a request meanwhile can crash it.
+AFTER_REMOVAL_S = 1.0
 OUR_OWN_ECHOES = ("SceneItemEnableStateChanged", "InputSettingsChanged")
 
 Texts = dict[str, str] | None
@@ -38,6 +41,7 @@ class _Obs:
         # Of renamings, which would strand a verse in a source that we cannot find.
         self._undo: list[Request] = []
         self._edited = asyncio.Event()
+        self._calm_at = 0.0  # when OBS has settled after the last edit
         self._drawing = asyncio.Lock()
         connection.on_event = self._notice
 
@@ -62,7 +66,12 @@ class _Obs:
         elif kind == "InputNameChanged" and (ours := data["oldInputName"]) in self._parts:
             self._undo.append(("SetInputName", {"inputName": data["inputName"], "newInputName": ours}))
         if kind not in OUR_OWN_ECHOES:
-            self._edited.set()
+            maybe_quitting = kind == "SceneRemoved" and not self._obs.unloading
+            self._note_edit(AFTER_REMOVAL_S if maybe_quitting else SETTLE_S)
+
+    def _note_edit(self, settle_s: float) -> None:
+        self._calm_at = max(self._calm_at, time.monotonic() + settle_s)
+        self._edited.set()
 
     def _hold_for(self, scene: str) -> None:
         held = is_listed(scene, self._config.hold_during)
@@ -73,7 +82,7 @@ class _Obs:
             try:
                 await self._draw()
             except Refused:
-                self._edited.set()
+                self._note_edit(SETTLE_S)
 
     async def _tend(self) -> None:
         refused = False
@@ -82,7 +91,7 @@ class _Obs:
             try:
                 while self._undo:
                     await self._obs.batch([self._undo.pop()])
-                survey = await arrange(self._obs, self._config)
+                survey = await arrange(self._obs, self._config, lambda: bool(self._undo))
                 if not self._edited.is_set():  # or else the scene may have changed since
                     self._hold_for(survey.live_scene)
                 async with self._drawing:
@@ -99,7 +108,13 @@ class _Obs:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(SURVEY_EVERY_S):
                     await self._edited.wait()
-            await asyncio.sleep(SETTLE_S)
+            await self._settled()
+
+    async def _settled(self) -> None:
+        """Within a limit, as a script may edit OBS without end."""
+        limit = time.monotonic() + SURVEY_EVERY_S
+        while (wait_s := min(self._calm_at, limit) - time.monotonic()) > 0:
+            await asyncio.sleep(wait_s)
 
     async def _draw(self) -> None:
         """Until OBS has what is live now, which may change again while it answers."""

@@ -1,6 +1,6 @@
 """Our nested scene in OBS: making whatever is missing of it, and placing it in the user's scenes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from versecue.engine.problems import Unavailable
@@ -37,8 +37,8 @@ class Survey:
     awaits_transition: bool
 
 
-async def arrange(obs: Connection, config: Config) -> Survey:
-    """Change nothing that is already there."""
+async def arrange(obs: Connection, config: Config, renamed: Callable[[], bool]) -> Survey:
+    """Change nothing that is already there. While something of ours is `renamed`, it only looks missing."""
     listing = await obs.call("GetSceneList")
     if "currentProgramSceneName" not in listing:
         listing |= await obs.call("GetCurrentProgramScene")
@@ -46,10 +46,10 @@ async def arrange(obs: Connection, config: Config) -> Survey:
         raise Refused("OBS has no scenes loaded.", "If it is starting, close any dialog that it has open.")
     names = [scene["sceneName"] for scene in listing["scenes"]]
     theirs = {name: await _items(obs, name) for name in names if name != SCENE}
-    if SCENE not in names:
+    if SCENE not in names and not renamed():
         await _drop_remains(obs, theirs.values())
         await obs.call("CreateScene", sceneName=SCENE)
-    parts = await _furnish(obs, config)
+    parts = await _furnish(obs, config, renamed)
     in_use = {listing["currentProgramSceneName"], listing.get("currentPreviewSceneName")}
     # A scene inside another would show the verse a second time there, perhaps as a thumbnail.
     nested = {item["sourceName"] for items in theirs.values() for item in items} - in_use
@@ -92,11 +92,11 @@ async def _drop_remains(obs: Connection, scenes: Iterable[list[Data]]) -> None:
             items.remove(item)
 
 
-async def _furnish(obs: Connection, config: Config) -> dict[str, Part]:
+async def _furnish(obs: Connection, config: Config, renamed: Callable[[], bool]) -> dict[str, Part]:
     items = {item["sourceName"]: item for item in await _items(obs, SCENE)}
     needed = [source for source in layout.SOURCES if source.name != layout.BACKDROP or config.backdrop]
     missing = [source for source in needed if source.name not in items]
-    if missing and await _add(obs, missing):
+    if missing and not renamed() and await _add(obs, missing):
         items = {item["sourceName"]: item for item in await _items(obs, SCENE)}
     parts = {}
     for source in layout.SOURCES:

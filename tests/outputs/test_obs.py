@@ -1,4 +1,4 @@
-"""Against a real OBS. The tests share it, and each begins with the scenes that the last one left."""
+"""Against a real OBS. The tests share it, so each names its own scenes and puts back what it changes."""
 
 import asyncio
 import signal
@@ -13,6 +13,7 @@ from versecue.engine.bible.reference import Ref
 from versecue.engine.problems import Misconfigured, Unavailable
 from versecue.engine.state import Wording
 from versecue.integrations import obs as output
+from versecue.integrations.link import Health
 from versecue.integrations.obs import websocket
 
 pytestmark = pytest.mark.rig
@@ -29,6 +30,7 @@ def shared_obs():
 
 @pytest.fixture
 def obs(shared_obs):
+    shared_obs.call("SetStudioModeEnabled", studioModeEnabled=False)
     shared_obs.call("SetCurrentProgramScene", sceneName="Scene")
     return shared_obs
 
@@ -43,15 +45,15 @@ async def sees(condition):
 
 
 def inside(box, outer):
-    return outer[0] < box[0] and outer[1] < box[1] and box[2] < outer[2] and box[3] < outer[3]
+    return box and outer[0] < box[0] and outer[1] < box[1] and box[2] < outer[2] and box[3] < outer[3]
 
 
 async def test_with_only_the_password_the_verse_appears_and_leaves(obs, link):
     async with running(link, obs):
         await reports(link, "ready")
-        assert obs.screenshot().getbbox() is None
+        await sees(lambda: obs.screenshot().getbbox() is None)
         link.set(live=slide(text=AWKWARD))
-        assert inside(await sees(obs.lettering), PANEL)
+        await sees(lambda: inside(obs.lettering(), PANEL))
         assert (obs.text(), obs.text("VerseCue Reference")) == (AWKWARD, "John 11:35 (KJV)")
         link.set(on_air=False)
         await sees(lambda: obs.screenshot().getbbox() is None)
@@ -65,8 +67,7 @@ async def test_the_longest_verse_in_two_translations_fills_its_panel_and_stays_i
     first, second = (translation.text(Ref.from_osis("Esth.8.9")) for translation in library.translations[:2])
     link.set(live=slide("Esth.8.9", first, second=Wording(second, "NHEB", copyright="© Its publisher")))
     async with running(link, obs):
-        box = await sees(lambda: (box := obs.lettering()) and box[2] > 1000 and box)
-        assert inside(box, PANEL)
+        await sees(lambda: inside(box := obs.lettering(), PANEL) and box[2] > 1000)
         assert obs.screenshot().getbbox()[1] >= PANEL[1]
         assert obs.text("VerseCue Copyright") == "© Its publisher"
 
@@ -158,7 +159,7 @@ async def test_what_the_user_deletes_comes_back_with_the_verse(obs, link, what):
             obs.call("RemoveScene", sceneName="VerseCue")
         else:
             obs.call("RemoveSceneItem", sceneName="Scene", sceneItemId=before[0])
-        assert inside(await sees(restored), PANEL)
+        await sees(lambda: inside(restored(), PANEL))
         await reports(link, "ready")
 
 
@@ -213,10 +214,15 @@ async def test_a_frozen_obs_is_given_up(obs, link, monkeypatch):
             obs.process.send_signal(signal.SIGCONT)
 
 
-async def test_the_verse_that_obs_saved_when_it_quit_is_removed_when_it_returns(obs, link):
+async def test_the_verse_that_obs_saved_when_it_quit_is_removed_when_it_returns(obs, link, monkeypatch):
     link.set(live=slide())
+    async with running(link, obs):
+        await sees(obs.lettering)  # all is in place, so the next attempt's first survey is its last
+    monkeypatch.setattr(output, "SURVEY_EVERY_S", 3600)
+    monkeypatch.setattr(output, "AFTER_REMOVAL_S", 60)
+    link.report(Health("starting"))
     async with running(link, obs) as attempt:
-        await sees(obs.lettering)
+        await reports(link, "ready")
         await asyncio.to_thread(obs.stop)
         assert isinstance(await failure(attempt), Unavailable)
     assert obs.process.returncode == 0
@@ -238,10 +244,11 @@ async def test_in_studio_mode_the_program_follows_without_a_transition(obs, link
         await sees(showing_on_program)
         link.set(live=None)
         await sees(lambda: not showing_on_program())
-    obs.call("SetStudioModeEnabled", studioModeEnabled=False)
 
 
 async def test_a_first_start_in_studio_mode_asks_for_a_transition(obs, link):
+    async with running(link, obs):
+        await reports(link, "ready")
     obs.add_scene("Never used")
     obs.call("SetCurrentProgramScene", sceneName="Never used")
     await sees(lambda: not obs.call("GetSourceActive", sourceName="VerseCue")["videoActive"])

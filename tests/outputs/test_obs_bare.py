@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import json
 
+import pytest
 from websockets.asyncio.server import serve
 
 from tests.outputs.fakes import reports
@@ -18,6 +19,7 @@ class BareObs:
         self.inputs = {}
         self.batches = 0
         self.gate = asyncio.Semaphore(100)  # each batch waits here for its answer
+        self.before_listing = []  # edits that the user makes just as the scenes are asked for
         self._ids = itertools.count(1)
 
     def showing(self, scene="Camera"):
@@ -25,10 +27,25 @@ class BareObs:
         nested = [text for name in names if name in self.scenes for text in self.showing(name)]
         return nested + [self.inputs[name]["text"] for name in names if name in self.inputs]
 
+    def rename(self, old, new):
+        """Gives the event."""
+        if old in self.scenes:
+            self.scenes[new], kind = self.scenes.pop(old), "Scene"
+        else:
+            self.inputs[new], kind = self.inputs.pop(old), "Input"
+        for item in itertools.chain(*self.scenes.values()):
+            item["sourceName"] = new if item["sourceName"] == old else item["sourceName"]
+        return {
+            "eventType": f"{kind}NameChanged",
+            "eventData": {f"old{kind}Name": old, f"{kind.lower()}Name": new},
+        }
+
     async def converse(self, socket):
         await socket.send(json.dumps({"op": 0, "d": {"rpcVersion": 1}}))
         async for text in socket:
             op, data = (frame := json.loads(text))["op"], frame["d"]
+            while self.before_listing and data.get("requestType") == "GetSceneList":
+                await socket.send(json.dumps({"op": 5, "d": self.before_listing.pop()()}))
             body = (
                 self._respond(data)
                 if op == 6
@@ -40,7 +57,10 @@ class BareObs:
             await socket.send(json.dumps({"op": op + 1, "d": {"requestId": data.get("requestId"), **body}}))
 
     def _respond(self, request):
-        answer = self._answer(request["requestType"], request["requestData"])
+        try:
+            answer = self._answer(request["requestType"], request["requestData"])
+        except KeyError:
+            return {"requestStatus": {"result": False, "code": 600}}
         known = answer is not None
         return {"requestStatus": {"result": known, "code": 100 if known else 204}, "responseData": answer}
 
@@ -65,6 +85,10 @@ class BareObs:
                 return item
             case "CreateScene":
                 self.scenes[data["sceneName"]] = []
+            case "SetSceneName" if data["newSceneName"] not in self.scenes:
+                self.rename(data["sceneName"], data["newSceneName"])
+            case "SetInputName" if data["newInputName"] not in self.inputs:
+                self.rename(data["inputName"], data["newInputName"])
             case "SetInputSettings":
                 self.inputs[data["inputName"]] |= data["inputSettings"]
             case "SetSceneItemEnabled":
@@ -90,6 +114,19 @@ async def test_the_verse_does_not_depend_on_what_only_makes_it_look_better(link)
     async with running(link, fake):
         await reports(link, "ready")
         assert fake.showing() == ["John 11:35 (KJV)", "Jesus wept."]
+        link.set(live=None)
+        await eventually(lambda: not fake.showing())
+
+
+@pytest.mark.parametrize("name", ["VerseCue", "VerseCue Text"])
+async def test_a_renaming_during_a_survey_leaves_no_second_copy(link, monkeypatch, name):
+    monkeypatch.setattr(obs, "SURVEY_EVERY_S", 0.05)
+    fake = BareObs()
+    link.set(live=slide())
+    async with running(link, fake):
+        await reports(link, "ready")
+        fake.before_listing.append(lambda: fake.rename(name, "Mine"))
+        await eventually(lambda: not fake.before_listing and "Mine" not in fake.scenes | fake.inputs)
         link.set(live=None)
         await eventually(lambda: not fake.showing())
 
