@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field, JsonValue, TypeAdapter, ValidationError
 
 from versecue.engine.section import Section
 from versecue.engine.state import Slide
@@ -32,10 +32,10 @@ class _Layers(BaseModel):
 
 
 class _Answer(BaseModel):
-    data: _Layers | None = None
+    data: _Layers
 
 
-ANSWER = TypeAdapter(_Answer)
+ANY_JSON: TypeAdapter[JsonValue] = TypeAdapter(JsonValue)
 
 
 @dataclass
@@ -74,7 +74,8 @@ class _Scripture:
             )
         elif self.left.reference:
             layers = await _layers(self.client)  # the operator may just have put up a song
-            if layers is None or (_is_scripture(layers) and self.left.slide in (None, layers.slide)):
+            up = layers.slide if layers else None  # with none, ours may still be on its way there
+            if up is None or (_is_scripture(up) and self.left.slide in (None, up)):
                 await _act(self.client, "clear_slide")
             self.left.reference = None
         self.link.report(Health("ready"))
@@ -83,11 +84,11 @@ class _Scripture:
         layers = await _layers(self.client)
         if layers is None or not self.left.reference or self.left.slide:
             return
-        if _is_scripture(layers) and layers.slide != self.left.before:
+        if _is_scripture(layers.slide) and layers.slide != self.left.before:
             self.left.slide = layers.slide
             self.link.report(Health("ready"))
         else:
-            if _is_scripture(layers):  # no verse is better than the last one
+            if _is_scripture(layers.slide):  # no verse is better than the last one
                 await _act(self.client, "clear_slide")
             cure = "Unlock its output, and check that it has a Bible with this verse."
             self.link.report(Health("warning", "FreeShow took the verse but is not showing it.", cure))
@@ -130,8 +131,11 @@ async def _act(client: Client, action: str, **data: str) -> Reply:
 async def _layers(client: Client) -> _Layers | None:
     """What is on its output, or None from a version that does not say."""
     reply = await _act(client, "get_output")
-    return client.parse(reply, ANSWER).data if reply.body else None
+    try:
+        return _Answer.model_validate(client.parse(reply, ANY_JSON)).data if reply.body else None
+    except ValidationError:
+        return None
 
 
-def _is_scripture(layers: _Layers) -> bool:
-    return layers.slide is not None and layers.slide.get("id") == SCRIPTURE_SLIDE
+def _is_scripture(slide: dict[str, Any] | None) -> bool:
+    return slide is not None and slide.get("id") == SCRIPTURE_SLIDE

@@ -39,6 +39,7 @@ class _Title:
     client: Client
     present: set[str] = field(default_factory=set)  # names and places of its text fields
     on_overlay: bool = False
+    brought_in: bool = False  # its state may not say so yet
     occupant: str = ""  # another input that has our channel
     waiting: bool = False  # a verse is due on the overlay
 
@@ -49,9 +50,9 @@ class _Title:
         self.waiting = content is not None
         if content is None and self.config.overlay:
             await self.look()  # the channel is shared, and the operator may just have taken it
-            if self.on_overlay:
-                self.on_overlay = False
+            if self.on_overlay or (self.brought_in and not self.occupant):
                 await self._call(Function=f"OverlayInput{self.config.overlay}Out")
+            self.on_overlay = self.brought_in = False
         else:
             for name, text in (content or fill_each(self.config.fields, None)).items():
                 if name in self.present:
@@ -68,12 +69,10 @@ class _Title:
 
     async def look(self) -> None:
         config = self.config
-        try:
-            state = fromstring(await self._call())
-        except (ParseError, ValueError):
-            raise self.client.peer.stranger() from None
-        if state.tag != "vmix":
-            raise self.client.peer.stranger()
+        state = await self._state()
+        if state is None or state.find("inputs/input") is None:  # a reading must not keep the verse off
+            self.present = set(config.fields)
+            return
         inputs = {entry.get("number", ""): entry for entry in state.iterfind("inputs/input")}
         title = self._find(list(inputs.values()))
         self.present = {text.get(key, "") for text in title.iterfind("text") for key in ("name", "index")}
@@ -82,6 +81,16 @@ class _Title:
         shown = inputs.get(state.findtext(f"overlays/overlay[@number='{config.overlay}']") or "")
         self.on_overlay = shown is title
         self.occupant = "" if shown is None or self.on_overlay else shown.get("title", "?")
+
+    async def _state(self) -> Element | None:
+        answer = await self._call()
+        if b"<html" in answer.lower():
+            raise self.client.peer.stranger()
+        try:
+            state: Element = fromstring(answer)
+        except (ParseError, ValueError):
+            return None
+        return state
 
     def _find(self, inputs: list[Element]) -> Element:
         for entry in inputs:
@@ -92,6 +101,7 @@ class _Title:
 
     async def _bring_in(self) -> None:
         if self.waiting and self.config.overlay and not (self.occupant or self.on_overlay):
+            self.brought_in = True
             await self._call(Function=f"OverlayInput{self.config.overlay}In", Input=self.config.input)
             self.waiting, self.on_overlay = False, True
 

@@ -1,5 +1,6 @@
 """The parts of ProPresenter's answers that we read. Many of its GETs change the screen; these do not."""
 
+import re
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -21,13 +22,26 @@ class TokenText(BaseModel):
 
 class Token(BaseModel):
     name: str = ""
-    text: TokenText | None = None  # timers and clocks have none
+    text: TokenText | None = None
+    timer: object = None
+    clock: object = None
 
 
 class Message(BaseModel):
     id: Id
+    message: str = ""
     tokens: list[Token] | None = None
     is_active: bool | None = None  # 7.9 does not say
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Of its text tokens, by name. The API may leave out a token's text, and even the list."""
+        tokens = self.tokens or [Token(name=name) for name in re.findall(r"\{([^{}]+)\}", self.message)]
+        return {
+            token.name: token.text.text if token.text else ""
+            for token in tokens
+            if token.timer is None and token.clock is None
+        }
 
 
 class _Screen(BaseModel):

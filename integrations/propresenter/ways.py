@@ -48,7 +48,7 @@ class Message:
         if texts:
             self.maybe_up = True
             ours = {name.casefold(): text for name, text in texts.items()}
-            tokens = {name: ours.get(name.casefold(), text) for name, text in self._tokens().items()}
+            tokens = {name: ours.get(name.casefold(), text) for name, text in self.found.texts.items()}
             await self.client.send("POST", f"{path}/trigger", json=_as_tokens(tokens), allow=(404,))
         elif self.maybe_up:
             await self.client.send("GET", f"{path}/clear", allow=(404,))
@@ -57,10 +57,10 @@ class Message:
     async def check(self) -> Health | None:
         messages = await self.client.get("/v1/messages", api.MESSAGES)
         named = (message for message in messages if message.id.name.casefold() == self.name.casefold())
-        before, tokens_before = self.found, self._tokens().keys()
+        before = self.found
         self.found = (kept := next(named, None)) or await self._create()
         self.maybe_up |= bool(self.found.is_active)
-        if not kept or before.id != self.found.id or tokens_before != self._tokens().keys():
+        if not kept or before.id != self.found.id or before.texts.keys() != self.found.texts.keys():
             self.maybe_up = self.found.is_active is not False
             if self.texts:
                 await self.put(self.texts)
@@ -73,11 +73,8 @@ class Message:
             )
         return self._missing_token() or await self._hidden()
 
-    def _tokens(self) -> dict[str, str]:
-        return {token.name: token.text.text for token in self.found.tokens or () if token.text}
-
     def _missing_token(self) -> Health | None:
-        present = set(map(str.casefold, self._tokens()))
+        present = set(map(str.casefold, self.found.texts))
         missing = [name for name in self.templates if name.casefold() not in present]
         if not missing:
             return None

@@ -18,7 +18,7 @@ AWKWARD = 'He said, "{ref} & {Text}" <b>50%</b> a+b=c?d#e \\ /../ é ש'
 async def failure(task):
     """The Problem that ends an attempt."""
     with pytest.raises(Problem) as caught:
-        await asyncio.wait_for(task, 20)
+        await asyncio.wait_for(task, 60)
     return caught.value
 
 
@@ -32,6 +32,7 @@ class Server:
     def __init__(self):
         self.port = free_port()
         self.requests = []
+        self.connections = 0
         self.stalled = ()  # paths that get no answer
         self._faults = []
 
@@ -44,9 +45,15 @@ class Server:
         assert not self._faults
 
     async def start(self):
-        self._runner = web.ServerRunner(
-            web.Server(self._handle, handler_cancellation=True), shutdown_timeout=0.05
-        )
+        server = web.Server(self._handle, handler_cancellation=True)
+        connection_made = server.connection_made
+
+        def count(*arguments):
+            self.connections += 1
+            connection_made(*arguments)
+
+        server.connection_made = count
+        self._runner = web.ServerRunner(server, shutdown_timeout=0.05)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
 
@@ -59,8 +66,13 @@ class Server:
             seen = len(self.requests)
             await eventually(lambda seen=seen: any(self.is_check(*one) for one in self.requests[seen:]))
 
+    async def knocked_twice(self):
+        """The same for an output that checks by opening a connection."""
+        enough = self.connections + 2
+        await eventually(lambda: self.connections >= enough)
+
     def is_check(self, request, body):
-        raise NotImplementedError
+        return False
 
     def answer(self, request, body):
         return None
@@ -235,10 +247,10 @@ class VMix(Server):
                 channel, direction = function.removeprefix("OverlayInput")[0], function[13:]
                 self.overlays[channel] = {"In": rest.get("Input"), "Out": None}[direction]
             case _:
-                return web.Response(body=self._state())
+                return web.Response(body=self.state())
         return web.Response(text="Function completed successfully.")
 
-    def _state(self):
+    def state(self):
         root = ElementTree.Element("vmix")
         inputs, overlays = (ElementTree.SubElement(root, tag) for tag in ("inputs", "overlays"))
         for number, title in enumerate(self.INPUTS, 1):

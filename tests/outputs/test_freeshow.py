@@ -42,6 +42,18 @@ async def test_a_verse_that_its_bible_lacks_does_not_leave_the_old_one_up(show, 
         assert show.slide is None
 
 
+@pytest.mark.parametrize("answer", [None, {}, {"data": "words"}, {"data": {}}], ids=str)
+async def test_a_version_that_does_not_say_what_is_up_still_gets_and_loses_the_verse(show, link, answer):
+    usual = show.answer
+    show.answer = lambda request, body: answer if show.is_check(request, body) else usual(request, body)
+    link.set(live=slide())
+    async with running(link, show):
+        await show.checked_twice()
+        assert show.slide
+        link.set(live=None)
+        await eventually(lambda: show.slide is None)
+
+
 async def test_variables_get_our_words_with_nothing_to_expand(show, link):
     link.set(live=slide(text='Jesus {time} <b>"wept"'))
     async with running(link, show, variables={"Verse": "{text}", "Where": "{reference}"}):

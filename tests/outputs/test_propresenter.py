@@ -36,6 +36,20 @@ async def test_the_churchs_message_keeps_its_theme_and_other_tokens(pro, link):
     assert message["theme"] == "Ours"
 
 
+@pytest.mark.parametrize(
+    "tokens",
+    [{}, {"tokens": [{"name": "Text"}, {"name": "Ref"}, {"name": "Now", "clock": {"format": {}}}]}],
+    ids=["unlisted", "without text"],
+)
+async def test_tokens_are_filled_however_little_the_api_says_of_them(pro, link, tokens):
+    message, usual = pro.add_message("VerseCue", "Text", "Ref"), pro.answer
+    listing = [{"id": message["id"], "message": "{Text} ({Ref})", **tokens}]
+    pro.answer = lambda request, body: listing if pro.is_check(request, body) else usual(request, body)
+    link.set(live=slide())
+    async with running(link, pro):
+        assert await eventually(pro.showing) == {"VerseCue": WEPT}
+
+
 async def test_the_nursery_call_stays_up(pro, link):
     pro.add_message("Nursery", "Number", is_active=True)
     link.set(live=slide())

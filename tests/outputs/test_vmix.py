@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from tests.outputs.fakes import AWKWARD, VMix, failure, reports
 from tests.support.link import eventually, slide
@@ -43,6 +44,28 @@ async def test_with_no_overlay_only_the_text_changes(mix, link):
         await eventually(lambda: mix.fields["Description.Text"])
         assert not any(mix.overlays.values())
     assert mix.fields["Description.Text"] == ""
+
+
+@pytest.mark.parametrize("state", ["", "<vmix><version>27</version></vmix>", "<vmix><inputs>\x0b"])
+async def test_a_state_that_cannot_be_read_does_not_keep_the_verse_off(mix, link, state):
+    usual = mix.answer
+    mix.answer = lambda request, body: usual(request, body) if request.query else web.Response(text=state)
+    link.set(live=slide())
+    async with running(link, mix):
+        await reports(link, "ready")
+        assert (mix.overlays["1"], mix.fields["Headline.Text"]) == ("Verse", "Jesus wept.")
+    assert mix.overlays["1"] is None
+
+
+async def test_a_verse_is_taken_out_though_the_state_does_not_show_it_yet(mix, link):
+    lagging = mix.state()
+    mix.state = lambda: lagging
+    link.set(live=slide())
+    async with running(link, mix):
+        await mix.checked_twice()
+        assert mix.overlays["1"] == "Verse"
+        link.set(live=None)
+        await eventually(lambda: mix.overlays["1"] is None)
 
 
 async def test_a_wrong_field_is_answered_with_the_right_ones(mix, link):
