@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field, SecretStr
 from versecue.engine.section import Section
 from versecue.engine.state import Slide
 from versecue.integrations.common.following import drive, race
+from versecue.integrations.common.keepalive import notice_dead_peer
 from versecue.integrations.common.peer import TIMEOUT_S, Host, Peer, Port
 from versecue.integrations.common.templates import PLACE, check_places, fill, places
 from versecue.integrations.link import Health, Link
@@ -72,6 +73,7 @@ class _Target:
     link: Link
     peer: Peer
     transport: asyncio.Transport | asyncio.DatagramTransport
+    lost: asyncio.Event
 
     def render(self, slide: Slide | None) -> Packets:
         return _packets(self.config.on_live if slide else self.config.on_clear, slide)
@@ -87,8 +89,9 @@ class _Target:
                 cast(asyncio.DatagramTransport, self.transport).sendto(packet)
 
     async def check(self) -> None:
-        self.link.report(Health("ready"))  # what was sent a moment ago did not bounce
-        await self.put(_packets(self.config.on_idle))
+        if not self.lost.is_set():  # what was sent a moment ago did not bounce
+            self.link.report(Health("ready"))
+            await self.put(_packets(self.config.on_idle))
 
 
 async def run(config: Config, link: Link) -> None:
@@ -102,7 +105,7 @@ async def run(config: Config, link: Link) -> None:
         raise peer.unreachable()
 
     try:
-        target = _Target(config, link, peer, transport)
+        target = _Target(config, link, peer, transport, connection.lost)
         if passcode := config.passcode.get_secret_value():
             await target.put((encode("/connect", [passcode]),))
         await race(drive(link, target), notice_loss())
@@ -118,7 +121,7 @@ async def _open(
         async with asyncio.timeout(TIMEOUT_S):
             if config.transport == "tcp":
                 stream, _ = await loop.create_connection(lambda: connection, peer.host, peer.port)
-                _notice_dead_peer(stream.get_extra_info("socket"))
+                notice_dead_peer(stream.get_extra_info("socket"))
                 return stream
             # UDP cannot try one address after another, and "localhost" lists first an IPv6 that few hear.
             family = socket.AF_INET6 if ":" in peer.host else socket.AF_INET
@@ -128,16 +131,6 @@ async def _open(
             )[0]
     except OSError as error:
         raise peer.unreachable(error) from None
-
-
-def _notice_dead_peer(stream: socket.socket) -> None:
-    """A pulled cable closes nothing, so have the system ask. Each system has only some of these options."""
-    stream.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-    seconds = int(TIMEOUT_S)
-    options = {"KEEPIDLE": seconds, "KEEPALIVE": seconds, "KEEPINTVL": 1, "KEEPCNT": seconds}
-    for name, value in (options | {"USER_TIMEOUT": 2000 * seconds}).items():
-        if option := getattr(socket, f"TCP_{name}", None):
-            stream.setsockopt(socket.IPPROTO_TCP, option, value)
 
 
 def _packets(messages: Iterable[tuple[Argument, ...]], slide: Slide | None = None) -> Packets:

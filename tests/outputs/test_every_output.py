@@ -1,6 +1,5 @@
 """What every output over HTTP promises."""
 
-import asyncio
 from dataclasses import replace
 
 import pytest
@@ -74,10 +73,11 @@ async def test_nothing_is_sent_for_a_change_that_does_not_show(output, program, 
         await reports(link, "ready")
         seen = len(program.requests)
         link.set(threshold=0.3, preview=LOVED, live=replace(WEPT, by="reading", why="it was read"))
-        await asyncio.sleep(0.15)
+        await (program.knocked_twice() if output is webhook else program.checked_twice())
         later = program.requests[seen:]
-    looks = [body for request, body in later if output is not webhook and program.is_check(request, body)]
-    assert len(looks) == len([request for request, _ in later if request.path != "/v1/look/current"])
+    assert all(
+        program.is_check(request, body) or request.path == "/v1/look/current" for request, body in later
+    )
 
 
 async def test_it_notices_an_idle_outage_and_then_catches_up(output, program, link):

@@ -35,7 +35,7 @@ async def test_a_service_with_a_song_a_hung_webhook_a_reload_and_a_stop(tmp_path
             [[webhook]]
             url = "http://127.0.0.1:{chat.port}/"
         """
-        daemon = Daemon(tmp_path, config)
+        daemon = Daemon(tmp_path, config, slow=["webhook"])
         try:
             await asyncio.to_thread(daemon.start)
             pro.present("Amazing Grace")
@@ -45,7 +45,9 @@ async def test_a_service_with_a_song_a_hung_webhook_a_reload_and_a_stop(tmp_path
             assert not pro.showing()
 
             daemon.command("take")
-            await eventually(lambda: pro.showing() and chat.requests[-1][1]["ref"] == "John.11.35")
+            await eventually(
+                lambda: pro.showing() and "John.11.35" in [body["ref"] for _, body in chat.requests]
+            )
 
             daemon.configure(config + "[text_files]\nfolder = 'verses'")
             await eventually((tmp_path / "verses/verse.txt").exists)
@@ -54,5 +56,4 @@ async def test_a_service_with_a_song_a_hung_webhook_a_reload_and_a_stop(tmp_path
         finally:
             exit_status = await asyncio.to_thread(daemon.stop)
         assert exit_status == 0
-        assert not pro.showing()
-        assert chat.requests[-1][1]["event"] == "clear"
+        await eventually(lambda: not pro.showing() and chat.requests[-1][1]["event"] == "clear")

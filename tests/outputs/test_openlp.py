@@ -1,4 +1,4 @@
-"""Against a real OpenLP, which the tests share. The last one ends it."""
+"""Against a real OpenLP, which the tests share. It is slow to start, so only the last one ends it."""
 
 import asyncio
 
@@ -10,6 +10,7 @@ from tests.support.openlp import running_openlp
 from versecue.engine.problems import Misconfigured, Unavailable
 from versecue.integrations import openlp as output
 from versecue.integrations.common import following
+from versecue.integrations.link import Health
 
 pytestmark = pytest.mark.rig
 
@@ -65,16 +66,18 @@ async def test_a_verse_that_its_bible_lacks_does_not_leave_the_old_one_up(openlp
         await reports(link, "ready")
 
 
-async def test_what_someone_else_put_up_is_not_blanked(openlp, link):
+async def test_what_someone_else_put_up_is_not_blanked(openlp, link, monkeypatch):
+    monkeypatch.setattr(following, "CHECK_EVERY_S", 3600)  # a check would send a slow verse a second time
     link.set(live=slide("John.3.16"))
     async with running(link, openlp):
+        await reports(link, "ready")
         await shows(openlp, "so loved")
         openlp.call("v2/plugins/bibles/live", id="Psalms 1:1")
         await shows(openlp, "Blessed")
     link.set(live=None)
+    link.report(Health("starting"))
     async with running(link, openlp):
-        await asyncio.sleep(1)
-        assert link.health.state == "ready"
+        await reports(link, "ready")
     assert "Blessed" in openlp.on_screen()
 
 

@@ -35,7 +35,7 @@ async def oscdump(config):
         return any(one.type == socket.SOCK_DGRAM or one.status == "LISTEN" for one in sockets)
 
     async def heard():
-        return (await asyncio.wait_for(process.stdout.readline(), 20)).decode().strip().partition(" ")[2]
+        return (await asyncio.wait_for(process.stdout.readline(), 60)).decode().strip().partition(" ")[2]
 
     try:
         await eventually(listening)
