@@ -3,7 +3,7 @@
 uv run python -m benchmarks.search [-v]     # -v lists each query whose first hit is wrong
 
 The queries and their answers are model-labelled. The weights were fitted to search-queries.tsv, and not to
-search-held-out.tsv. The same model wrote the topical index and the synonyms, which flatters both sets.
+search-held-out.tsv. The same model wrote the topics, the gists and the synonyms, which flatters both sets.
 """
 
 import csv

@@ -13,7 +13,7 @@ from versecue.engine.bible.library import Library
 from versecue.engine.detection.concordance import Concordance
 from versecue.engine.meaning.settings import SemanticSettings
 from versecue.engine.problems import Problem
-from versecue.engine.search import NEAREST, Hit, Search, topic_of
+from versecue.engine.search import NEAREST, Hit, Query, Search
 
 if TYPE_CHECKING:
     from versecue.engine.meaning.index import MeaningIndex
@@ -36,8 +36,9 @@ class Finder:
     def find(self, text: str, top: int) -> list[Hit]:
         if hits := Search(self.library, None, self.translation).by_reference(text, top):
             return hits
-        near = self._index.nearest(topic_of(text), NEAREST) if self._index else []
-        return self._search.by_words(text, near, top)
+        query = Query.of(text)
+        likeness = self._index.likeness(query.words, NEAREST) if self._index else None
+        return self._search.by_words(query, likeness, top)
 
     @cached_property
     def _search(self) -> Search:

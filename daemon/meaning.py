@@ -8,11 +8,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from versecue.daemon.hub import Hub
-from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.paraphrase import NEIGHBOURS
+from versecue.engine.meaning.descriptions import Likeness
 from versecue.engine.meaning.model import indexed_translation
 from versecue.engine.meaning.settings import SemanticSettings
-from versecue.engine.search import NEAREST, Search, topic_of
+from versecue.engine.search import NEAREST, Query, Search
 from versecue.integrations.common.child import Child
 from versecue.integrations.link import Health
 
@@ -26,13 +26,11 @@ SEARCH_PATIENCE_S = 1.5
 
 _RESTARTING = "It is being started again; references and quotations still work."
 
-Nearest = list[tuple[Ref, float]]
-
 
 @dataclass(frozen=True)
 class _Question:
     text: str
-    answer: asyncio.Future[Nearest]
+    answer: asyncio.Future[Likeness]
 
 
 _searches: WeakKeyDictionary[Hub, asyncio.Queue[_Question]] = WeakKeyDictionary()  # while it is ready
@@ -60,37 +58,38 @@ async def run(settings: SemanticSettings, hub: Hub, cache: Path) -> None:
 async def _answer(worker: Child, hub: Hub, searches: asyncio.Queue[_Question]) -> None:
     """Only this talks to the worker, so a search that gives up cannot leave an answer half read."""
 
-    async def nearest(text: str, top: int) -> Nearest:
+    async def ask(text: str, top: int) -> Likeness:
         worker.send(text, top)
-        near: Nearest = await worker.receive(ANSWER_S)
-        return near
+        likeness: Likeness = await worker.receive(ANSWER_S)
+        return likeness
 
     checked_at = hub.now()
     while True:
         if query := hub.pipeline.meaning_query():
-            near = await nearest(query, NEIGHBOURS)
+            near = (await ask(query, NEIGHBOURS)).verses
             hub.publish(hub.pipeline.hear_meaning(query, near, hub.now()))
         elif hub.now() - checked_at > CHECK_EVERY_S:  # one that died in a silence is back before it is needed
-            await nearest("", 0)
+            await ask("", 0)
             checked_at = hub.now()
         try:
             async with asyncio.timeout(POLL_S):
                 question = await searches.get()
         except TimeoutError:
             continue
-        near = [] if question.answer.done() else await nearest(question.text, NEAREST)
         if not question.answer.done():
-            question.answer.set_result(near)
+            likeness = await ask(question.text, NEAREST)
+            with contextlib.suppress(asyncio.InvalidStateError):  # the search has just given up
+                question.answer.set_result(likeness)
 
 
 async def search(hub: Hub, text: str, top: int) -> list[dict[str, Any]]:
     """As `versecue search --json` prints it. Whatever index is not ready yet is done without."""
     searcher = Search(hub.pipeline.library, hub.pipeline.concordance, hub.state.translation)
     if not (hits := searcher.by_reference(text, top)):
-        near: Nearest = []
+        query, likeness = Query.of(text), None
         if searches := _searches.get(hub):
-            searches.put_nowait(question := _Question(topic_of(text), asyncio.Future()))
+            searches.put_nowait(question := _Question(query.words, asyncio.Future()))
             with contextlib.suppress(TimeoutError):
-                near = await asyncio.wait_for(question.answer, SEARCH_PATIENCE_S)
-        hits = await asyncio.to_thread(searcher.by_words, text, near, top)
+                likeness = await asyncio.wait_for(question.answer, SEARCH_PATIENCE_S)
+        hits = await asyncio.to_thread(searcher.by_words, query, likeness, top)
     return [hit.as_json() for hit in hits]

@@ -1,4 +1,4 @@
-"""The verses' vectors on disk: one record for each, in the order of the Bible.
+"""Texts' vectors on disk: one record for each, in their order.
 
 A record's checksum covers its vector and the text it was made from. Missing, damaged and out-of-date
 records are therefore one case, and a build needs no bookkeeping to resume. Processes that build at once
@@ -8,7 +8,8 @@ write the same bytes to the same places, so they need no lock.
 import os
 import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,6 @@ from versecue.engine.problems import Unavailable
 from versecue.engine.progress import Progress
 
 FORMAT = 1
-TASK = "Indexing the verses by meaning"
 REPORT_EVERY = 32
 CHECKSUM_BYTES = 4
 
@@ -29,16 +29,17 @@ Records = NDArray[np.void]
 
 
 def load_records(
-    embedder: Embedder, texts: Sequence[str], text_digest: str, cache: Path, progress: Progress
+    embedder: Embedder, texts: Sequence[str], text_digest: str, folder: Path, what: str, progress: Progress
 ) -> Records:
     """Complete and mapped from disk. `vector * scale` is a unit vector, or zero where there is no text."""
     layout = np.dtype([("checksum", "<u4"), ("scale", "<f4"), ("vector", "i1", embedder.dimensions)])
-    path = cache / "meaning" / f"v{FORMAT}-{embedder.digest[:16]}-{text_digest[:16]}.vectors"
+    path = folder / f"v{FORMAT}-{embedder.digest[:16]}-{text_digest[:16]}.vectors"
     try:
         _allot(path, layout.itemsize * len(texts))
         records = np.asarray(np.memmap(path, layout, "r"))
         if wanted := [row for row, text in enumerate(texts) if not _is_sound(records[row], text)]:
-            _build(path, records, wanted, texts, embedder, progress)
+            report = partial(progress, f"Indexing the {what} by meaning")
+            _build(path, records, wanted, texts, embedder, report)
     except OSError as error:
         raise Unavailable(
             f"The index of meanings could not be saved in {path.parent}: {error.strerror}.",
@@ -68,7 +69,7 @@ def _build(
     wanted: list[int],
     texts: Sequence[str],
     embedder: Embedder,
-    progress: Progress,
+    report: Callable[[int, int], None],
 ) -> None:
     start = random.randrange(len(wanted))  # so that two builders share the work instead of doubling it
     total = sum(map(bool, texts))
@@ -78,7 +79,7 @@ def _build(
             if not _is_sound(records[row], texts[row]):
                 os.pwrite(file.fileno(), _record(embedder, texts[row]), row * records.itemsize)
             if texts[row] and ((done := done + 1) % REPORT_EVERY == 0 or done == total):
-                progress(TASK, done, total)
+                report(done, total)
 
 
 def _record(embedder: Embedder, text: str) -> bytes:

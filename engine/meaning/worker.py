@@ -22,7 +22,7 @@ def main() -> None:
         return parent.send(problem)
     parent.send(None)
     while True:
-        parent.send(index.nearest(*parent.receive()))
+        parent.send(index.likeness(*parent.receive()))
 
 
 def _build(parent: Parent) -> MeaningIndex:

@@ -1,7 +1,6 @@
 """Finding a verse by its reference, its wording or its meaning."""
 
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -16,20 +15,23 @@ from versecue.engine.detection.familiar import familiarities
 from versecue.engine.detection.wording import fold
 from versecue.engine.detection.written import find_references, parse_reference
 from versecue.engine.director.slides import wording_of
+from versecue.engine.meaning.descriptions import Likeness
 from versecue.engine.problems import Problem
-from versecue.engine.search.topics import LONGEST_QUERY, match_topics, topic_of
-from versecue.engine.search.wording import Scores, match_wording
+from versecue.engine.search.meaning import Meaning
+from versecue.engine.search.query import LONGEST_QUERY, Query
+from versecue.engine.search.topics import match_topics
+from versecue.engine.search.wording import match_wording
 
-__all__ = ["NEAREST", "Hit", "Search", "topic_of"]
+__all__ = ["NEAREST", "Hit", "Query", "Search"]
 
 NEAREST = 300  # how many of the nearest verses a search wants
-UNRELATED = 0.3  # a cosine that is no evidence by itself
 FULL_PHRASE = 6  # the order of fewer words than this proves less
 WORDING_MATCH = 0.7
 
 # Log odds, fitted by softmax regression to benchmarks/data/search-queries.tsv and to fragments of random
 # verses, which keep well-known verses from crowding out the rest.
-WORDS, ORDER, WHOLE, COSINE, TOPIC, FAMILIAR, LENGTH = 15.0, 5.5, 6.0, 17.0, 16.0, 5.0, -0.3
+WORDS, ORDER, WHOLE, COSINE, NAMED_TOPIC, NEAR_TOPIC, FAMILIAR = 11.0, 10.0, 5.0, 23.0, 15.0, 16.0, 3.0
+NAMED_BOOK = 20.0  # not a filter, because people misremember where a verse is
 _BEST = WORDS + ORDER + WHOLE + COSINE + FAMILIAR
 
 _MEANT_AS_REFERENCE = re.compile(r"(?:\d ?)?\w+\.? ?\d+[:. ]+\d+")
@@ -59,7 +61,7 @@ class Search:
 
     def by_reference(self, text: str, top: int) -> list[Hit]:
         """The verses named, in order."""
-        text = text[:LONGEST_QUERY]
+        text = text[:LONGEST_QUERY].rstrip(" :,-–")  # "John 3:" is on its way to a verse
         if text.strip().isalpha():  # "mark" and "revelation" are words as well as books
             return []
         try:
@@ -69,21 +71,27 @@ class Search:
         indexes = (index for each in passages for index in range(each.first.index, each.last.index + 1))
         return [self._hit(Ref.at(index), "reference", 1) for index in islice(indexes, top)]
 
-    def by_words(self, text: str, near: Sequence[tuple[Ref, float]], top: int) -> list[Hit]:
-        """`near` holds the NEAREST verses to `topic_of(text)`, or none without an index of meanings."""
-        text = topic_of(text)
+    def by_words(self, query: Query, likeness: Likeness | None, top: int) -> list[Hit]:
+        """`likeness` is that of the query's words, with their NEAREST verses, if there is an index."""
+        text = query.words
         if not (size := len(fold(text))) or _MEANT_AS_REFERENCE.fullmatch(text.strip()):
             return []
-        topics, cosines = match_topics(text), _cosines(near)
-        scores = TOPIC * topics + COSINE * cosines + FAMILIAR * familiarities()
+        topics = match_topics(text)
+        scores, found = NAMED_TOPIC * topics + FAMILIAR * familiarities(), topics > 0
         words = np.zeros(VERSE_COUNT, np.float32)
         if self.concordance:
             wording = match_wording(self.concordance, text)
             words, phrase = wording.words, min((size - 1) / (FULL_PHRASE - 1), 1)
-            scores += WORDS * words + phrase * (ORDER * wording.order + WHOLE * wording.whole)
-            scores += LENGTH * np.log1p(wording.length)
-        found = (words > 0) | (topics > 0)
-        found[[ref.index for ref, cosine in near if cosine > UNRELATED]] = True
+            held = np.maximum(words, wording.gist) if size > 1 else words  # one word is looked up
+            scores += WORDS * held + phrase * (ORDER * wording.order + WHOLE * wording.whole)
+            found |= held > 0
+        if likeness:
+            meaning = Meaning(likeness)
+            scores += COSINE * meaning.cosine + NEAR_TOPIC * meaning.topic
+            found |= meaning.related
+        if query.book:
+            first = Ref(query.book, 1, 1).index
+            scores[first : first + sum(query.book.verse_counts)] += NAMED_BOOK
         candidates = np.flatnonzero(found)
         hits = [
             self._hit(
@@ -101,10 +109,3 @@ class Search:
     def _hit(self, ref: Ref, match: Match, score: float) -> Hit:
         wording = wording_of(self.library, ref, self.translation)
         return Hit(ref, wording.text, wording.translation, match, score)
-
-
-def _cosines(near: Sequence[tuple[Ref, float]]) -> Scores:
-    """A verse that is not among the nearest is taken to be a little further than the last that is."""
-    cosines = np.full(VERSE_COUNT, near[-1][1] - 0.03 if near else 0, np.float32)
-    cosines[[ref.index for ref, _ in near]] = [cosine for _, cosine in near]
-    return cosines

@@ -1,37 +1,19 @@
 """Queries that name a subject, not a verse's words."""
 
-import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
-from versecue.engine.bible.reference import VERSE_COUNT, Ref
-from versecue.engine.detection.language import entries
+from versecue.engine.bible.reference import VERSE_COUNT
 from versecue.engine.detection.wording import fold
+from versecue.engine.meaning.descriptions import topics
 from versecue.engine.search.wording import Scores
 
-LONGEST_QUERY = 1000
-LATER_CHOICE = 0.9  # each verse of a topic, against the one before it
+LATER_CHOICE = 0.85  # each verse of a topic, against the one before it
 
-_ASKING = re.compile(
-    r"""\s* (?: (?:find|show|give)\ (?:me\ )? )? (?: (?:a|the|some|that)\ )?
-    (?: (?:bible\ )? (?:verses?|passages?) \ (?:about|on|for|regarding|concerning|where|that\ says?)
-      | (?:scriptures?|story|stories) \ (?:about|on|for|regarding)
-      | what\ (?:does\ )? (?:the\ bible|scripture|god|jesus)\ (?:says?|teach(?:es)?)\ (?:about|on)
-    ) \s+ (?=\S)""",
-    re.VERBOSE | re.IGNORECASE,
-)
 # Words that a question about a subject may have or lack, and still be the same question.
 _INCIDENTAL = """a the and or of in on at to for with from as about when how i you we my your our
 is are am be being have having god god's find finding feel feeling deal dealing overcome verse bible"""
-
-
-def topic_of(text: str) -> str:
-    """A search for "verses about hope" is a search for "hope"."""
-    text = text[:LONGEST_QUERY]
-    return text[asking.end() :] if (asking := _ASKING.match(text)) else text
 
 
 def match_topics(text: str) -> Scores:
@@ -50,10 +32,4 @@ def match_topics(text: str) -> Scores:
 
 @cache
 def _topics() -> list[tuple[frozenset[str], tuple[int, ...]]]:
-    tables = tomllib.loads((files(__package__) / "topics.toml").read_text("utf-8"))
-    return [
-        (frozenset(fold(name)), tuple(Ref.from_osis(osis).index for osis in verses.split()))
-        for table in tables.values()
-        for names, verses in table.items()
-        for name in entries(names)
-    ]
+    return [(frozenset(fold(name)), verses) for name, verses in topics()]

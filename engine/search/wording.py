@@ -1,6 +1,7 @@
 """How much of a typed query each verse holds, in whichever translation suits it best."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,8 @@ from rapidfuzz.distance import OSA
 
 from versecue.engine.bible.reference import VERSE_COUNT
 from versecue.engine.detection.concordance import Concordance
-from versecue.engine.detection.wording import fold, plain_words
+from versecue.engine.detection.wording import fold, plain_words, synonyms
+from versecue.engine.meaning.descriptions import gists
 
 MOST_WORDS = 60
 MOST_COMPLETIONS = 40
@@ -26,7 +28,7 @@ class Wording:
     words: Scores  # the share of the query's words, the rare counting for more
     order: Scores  # the share of its pairs of neighbouring words
     whole: Scores  # 1 where all of it stands word for word
-    length: Scores  # of the verse, in words
+    gist: Scores  # the share of the query's words that the verse's gist holds
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class _Term:
     documents: NDArray[np.int64]  # at each place: translation * VERSE_COUNT + Ref.index
     worth: Scores  # at each place
     rarity: float
+    stems: dict[str, float]  # the worth of each, whether or not a translation has it
 
 
 def match_wording(concordance: Concordance, text: str) -> Wording:
@@ -62,7 +65,33 @@ def match_wording(concordance: Concordance, text: str) -> Wording:
             whole[second.documents[continues]] = second.worth[continues]
 
     words, order, whole = (scores.reshape(shape).max(axis=0) for scores in (words, order, whole))
-    return Wording(words, order, whole, length=np.diff(concordance.starts[0]).astype(np.float32))
+    return Wording(words, order, whole, _match_gists(terms))
+
+
+def _match_gists(terms: list[_Term]) -> Scores:
+    shares = np.zeros(len(gists()), np.float32)
+    for term in terms:
+        held = np.zeros_like(shares)
+        for stem, worth in term.stems.items():
+            np.maximum.at(held, _gists_by_stem().get(stem, []), worth)
+        shares += held * term.rarity
+    return best_gists(shares / (sum(term.rarity for term in terms) or 1))
+
+
+def best_gists(scores: Scores) -> Scores:
+    """From a score for each gist, the best for each verse."""
+    best = np.zeros(VERSE_COUNT, np.float32)
+    np.maximum.at(best, [gist.verses[0] for gist in gists()], scores)
+    return best
+
+
+@cache
+def _gists_by_stem() -> dict[str, list[int]]:
+    places: dict[str, list[int]] = {}
+    for place, gist in enumerate(gists()):
+        for stem in fold(gist.text):
+            places.setdefault(stem, []).append(place)
+    return places
 
 
 def _terms(concordance: Concordance, text: str) -> list[_Term]:
@@ -76,9 +105,9 @@ def _terms(concordance: Concordance, text: str) -> list[_Term]:
         if known is None and not guesses:
             guesses = _completions(concordance, stem) if len(stems) == 1 else []
             guesses = guesses or _corrections(concordance, stem)
-        tokens = dict.fromkeys(concordance.synonyms(stem), SYNONYM)
-        tokens |= dict.fromkeys(guesses, GUESSED) | ({} if known is None else {known: 1.0})
-        terms.append(_term(concordance, tokens))
+        worths = dict.fromkeys(synonyms().get(stem, ()), SYNONYM)
+        worths |= {concordance.stems[token]: GUESSED for token in guesses} | {stem: 1.0}
+        terms.append(_term(concordance, worths))
     return terms
 
 
@@ -99,7 +128,9 @@ def _corrections(concordance: Concordance, stem: str) -> list[int]:
     return [token for _, _, token in found]
 
 
-def _term(concordance: Concordance, worths: dict[int, float]) -> _Term:
+def _term(concordance: Concordance, stems: dict[str, float]) -> _Term:
+    token_of = concordance.token_of
+    worths = {token_of[stem]: worth for stem, worth in stems.items() if stem in token_of}
     # The likeliest reading comes last, and sets the rarity.
     worths = dict(sorted(worths.items(), key=lambda item: (item[1], len(concordance.places(item[0])))))
     postings = [concordance.places(token) for token in worths]
@@ -109,4 +140,4 @@ def _term(concordance: Concordance, worths: dict[int, float]) -> _Term:
     # A word that no translation has was never going to match, so it weighs no more than a middling one.
     uses = (len(postings[-1]) if postings else 100) / len(concordance.starts)
     rarity = float(np.log1p(VERSE_COUNT / (uses + 5)))
-    return _Term(places, translations * VERSE_COUNT + concordance.verse_of[places], worth, rarity)
+    return _Term(places, translations * VERSE_COUNT + concordance.verse_of[places], worth, rarity, stems)

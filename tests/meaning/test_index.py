@@ -7,6 +7,7 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from versecue.engine.bible.library import Library
+from versecue.engine.meaning.descriptions import gists, topics
 from versecue.engine.meaning.embedder import Embedder
 from versecue.engine.meaning.index import prepare_index
 from versecue.engine.meaning.model import MINILM, QWEN3
@@ -52,7 +53,14 @@ def decoder(tmp_path):
 def embedded(monkeypatch):
     """The verses that have gone through the model."""
     texts, embed = [], Embedder.verse
-    monkeypatch.setattr(Embedder, "verse", lambda self, text: texts.append(text) or embed(self, text))
+    descriptions = {each.text for each in (*gists(), *topics())}
+
+    def verse(self, text):
+        if text not in descriptions:
+            texts.append(text)
+        return embed(self, text)
+
+    monkeypatch.setattr(Embedder, "verse", verse)
     return texts
 
 
@@ -86,9 +94,10 @@ def test_an_interrupted_build_goes_on_where_it_stopped(small_library, tmp_path, 
     [lambda data: b"", lambda data: data[:-999], lambda data: data[:40] + b"\x7f" * 900 + data[940:]],
     ids=["emptied", "cut", "overwritten"],
 )
-def test_a_damaged_index_is_mended(small_library, tmp_path, damage):
+@pytest.mark.parametrize("folder", ["meaning", "meaning/descriptions"])
+def test_a_damaged_index_is_mended(small_library, tmp_path, folder, damage):
     prepare_index(DEFAULT, small_library(), tmp_path)
-    (path,) = tmp_path.rglob("*.vectors")
+    (path,) = (tmp_path / folder).glob("*.vectors")
     whole = path.read_bytes()
     path.write_bytes(damage(whole))
     prepare_index(DEFAULT, small_library(), tmp_path)

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from versecue.daemon.finder import Finder
 from versecue.daemon.places import Places
 from versecue.engine.bible.reference import Ref
+from versecue.engine.meaning.descriptions import gists, topics
 from versecue.engine.meaning.settings import SemanticSettings
-from versecue.engine.search import Search, topic_of
+from versecue.engine.search import Query, Search
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,8 @@ def refs(hits):
     [
         ("jn 3 16", "John.3.16", "reference"),
         ("Romans 12:2 (NIV) Do not conform", "Rom.12.2", "reference"),
+        ("John 3:", "John.3.1", "reference"),
+        ("John 3:16-", "John.3.16", "reference"),
         ("JESUS WEPT", "John.11.35", "wording"),
         ("your word is a lamp to my feet", "Ps.119.105", "wording"),
         ("Ephraim is a cake not turned", "Hos.7.8", "wording"),
@@ -37,6 +40,7 @@ def refs(hits):
         ("blessed are the peacem", "Matt.5.9", "wording"),
         ("the lord is my sheperd", "Ps.23.1", "wording"),
         ("What does the Bible say about anxiety?", "Phil.4.6", "meaning"),
+        ("Jehovah Jireh will provide", "Gen.22.14", "meaning"),
         ("the prodigal son", "Luke.15.11", "meaning"),
     ],
 )
@@ -62,14 +66,39 @@ def test_a_word_that_is_also_a_book_is_searched_for(finder):
 
 
 def test_asking_is_not_part_of_the_subject():
-    assert topic_of("Show me some Bible verses about hope") == "hope"
-    assert topic_of("what does the Lord require") == "what does the Lord require"
+    for asked in ("Show me some Bible verses about hope", "hope bible verses", "hope scriptures"):
+        assert Query.of(asked) == Query("hope")
+    for quoted in ("what does the Lord require", "search the scriptures", "believe in Jesus"):
+        assert Query.of(quoted) == Query(quoted)
+
+
+@pytest.mark.parametrize(
+    ("query", "book"),
+    [
+        ("love in 1 Corinthians", "1Cor"),
+        ("psalms about fear", "Ps"),
+        ("light in the gospel of John?", "John"),
+    ],
+)
+def test_a_named_book_comes_first(finder, query, book):
+    assert {hit.ref.book.osis for hit in finder.find(query, 3)} == {book}
+
+
+def test_every_description_is_of_verses_that_exist_and_is_said_once():
+    texts = [text for text, verses in (*gists(), *topics()) if text and verses]
+    assert len(set(texts)) == len(gists()) + len(topics())
 
 
 def test_meaning_finds_what_shares_no_word(small_library, tmp_path):
     finder = Finder(small_library(), "KJV", SemanticSettings(), tmp_path)
-    (hit,) = finder.find("Christ cried", 1)
+    (hit,) = finder.find("Christ sobbing", 1)
     assert (str(hit.ref), hit.match) == ("John.11.35", "meaning")
+
+
+@pytest.mark.parametrize(("query", "ref"), [("briefest sentence", "John.11.35"), ("nervousness", "1Pet.5.7")])
+def test_meaning_reaches_a_verse_through_its_gist_or_its_topic(small_library, tmp_path, query, ref):
+    library = small_library({ref: "Lorem ipsum."})
+    assert refs(Finder(library, "KJV", SemanticSettings(), tmp_path).find(query, 1)) == [ref]
 
 
 def test_wording_still_works_when_the_model_does_not(small_library, tmp_path, capsys):
