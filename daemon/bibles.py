@@ -5,9 +5,9 @@ from functools import partial
 from versecue.daemon.hub import Hub
 from versecue.daemon.places import Places
 from versecue.daemon.threads import in_thread
-from versecue.daemon.watching import changes
 from versecue.engine.bible.library import Library
 from versecue.engine.detection.concordance import Concordance
+from versecue.integrations.common.watching import changes
 from versecue.integrations.link import Health
 
 HEALTH = "bibles"

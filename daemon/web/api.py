@@ -94,7 +94,7 @@ class Api:
         # Rhema ignores other keys. So do we, except where a misspelt "value" would turn "off" into a toggle.
         if strays and value is None and spec_of(name).takes in (Takes.SWITCH, Takes.MODE, Takes.PLACE):
             raise Problem(f"{min(strays)[:40]!r} means nothing here.", 'Give the value as "value".')
-        return self._carry_out(parse_command(name, value))
+        return await self._carry_out(parse_command(name, value))
 
     async def _press(self, request: web.Request) -> web.Response:
         # A value in the wrong place must not be lost: "hold off" would become a toggle.
@@ -104,14 +104,15 @@ class Api:
             raise Problem(
                 "A button takes no body.", "Give the value as ?value=, or post JSON to /api/v1/command."
             )
-        return self._carry_out(
+        return await self._carry_out(
             command_from_text(request.match_info["name"], request.query.get("value") or None)
         )
 
-    def _carry_out(self, command: Command) -> web.Response:
+    async def _carry_out(self, command: Command) -> web.Response:
         if command.name == "theme":
             self.before_theme()
         self.hub.command(command)
+        await self.hub.recorded()
         return web.json_response({"success": True})
 
     async def _transcript(self, request: web.Request) -> web.Response:
@@ -130,6 +131,7 @@ class Api:
                 await asyncio.sleep(BREATH_S)
             if words:
                 self.hub.caption(" ".join(words))
+        await self.hub.recorded()
         return web.json_response({"success": True})
 
 

@@ -46,11 +46,12 @@ async def serve(settings: HttpSettings, hub: Hub, places: Places, metrics: Calla
     )
     await runner.setup()
     try:
-        await upkeep.rescan()
+        health = await upkeep.rescan()
         await _listen(runner, settings)
         while True:
-            hub.report("http", await upkeep.rescan())
+            hub.report("http", health)
             await asyncio.sleep(RESCAN_S)
+            health = await upkeep.rescan()
     finally:
         await sockets.close_all()
         await runner.cleanup()
