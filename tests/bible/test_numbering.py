@@ -105,6 +105,28 @@ def test_two_verses_joined_in_a_way_of_their_own_become_a_bridge(library, renumb
     assert verses == mark | {("Mark", 5, 10): both, ("Mark", 5, 11): both}
 
 
+def test_hebrew_chapters_squeezed_into_our_numbers_come_home(library, renumber):
+    """SWORD's converter joins the verses that our chapter has no room for, as in the Reina-Valera of 1909."""
+    jonah = verses_of(library.get("NHEB"), "Jonah")
+    second = [jonah["Jonah", 1, 17], *(text for (_, c, _), text in jonah.items() if c == 2)]
+    second[-2:] = [" ".join(second[-2:])]
+    source = jonah | {("Jonah", 2, v): text for v, text in enumerate(second, 1)}
+    del source["Jonah", 1, 17], jonah["Jonah", 2, 10]
+    assert renumber(source) == (jonah | {("Jonah", 2, 9): second[-1]}, [])
+
+
+def test_a_chapter_that_begins_late_because_the_one_before_took_its_opening(library, renumber):
+    exodus = verses_of(library.get("NHEB"), "Exod")
+    source = {(b, c, v - 4 * (c == 8)): text for (b, c, v), text in exodus.items() if c != 8 or v > 4}
+    verses, _ = renumber(source)
+    assert verses == {at: text for at, text in exodus.items() if at[1] != 8 or at[2] > 4}
+
+
+def test_a_bible_that_has_our_numbers_keeps_every_one(library, renumber):
+    nheb = verses_of(library.get("NHEB"))
+    assert renumber(nheb) == (nheb, [])
+
+
 def test_a_chapter_that_is_some_other_chapter_is_left_out(library, renumber):
     """As in the Septuagint's Jeremiah."""
     jeremiah = verses_of(library.get("NHEB"), "Jer")

@@ -4,11 +4,12 @@ Few files say how they are numbered, and many mix traditions, so each place is j
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from statistics import median
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import groupby
+from statistics import fmean, median
 
 from versecue.engine.bible.books import Book
-from versecue.engine.bible.importing.alignment import FURTHEST_SHIFT, Alignment, align
+from versecue.engine.bible.importing.alignment import Lengths, align, misfit
 from versecue.engine.bible.importing.draft import Place, Verses, join
 from versecue.engine.bible.importing.psalter import TITLE_VERSES, from_greek_psalter
 from versecue.engine.bible.reference import Ref
@@ -57,12 +58,12 @@ class Renumbering:
         self.left_out: list[str] = []
         # Lengths are evidence only in a text whose lengths follow ours where the numbers do.
         alike = [
-            (book, chapter, verses)
+            (book, verses, [chapter])
             for book, verses in books.items()
             for chapter, length in chapter_lengths(verses).items()
             if book.has(chapter, length) and not book.has(chapter, length + 1)
         ]
-        costs = [self._align(*each, furthest=0).cost for each in alike[:: len(alike) // _SAMPLE + 1]]
+        costs = [misfit(*self._lengths(*each)) for each in alike[:: len(alike) // _SAMPLE + 1]]
         self._lengths_tell = bool(costs) and median(costs) < _GOOD_FIT
         self.books = {book: self._renumber(book, verses) for book, verses in books.items()}
 
@@ -97,33 +98,46 @@ class Renumbering:
             if psalm == 13 and not over:  # which also makes one verse of our last two
                 runs += " 13:6>13:6"
             shifted = _moved(verses, _parse(runs))
-            if over == title or psalm == 13 or not self._lengths_tell:
+            if over >= title or psalm == 13 or not self._lengths_tell:
                 verses = shifted if over > 0 or psalm == 13 else verses
             else:
-                verses = min(verses, shifted, key=lambda each: self._align(psalms, psalm, each).cost)
+                verses = min(verses, shifted, key=lambda each: self._cost(psalms, each, psalm))
         return verses
 
     def _joins_and_splits(self, book: Book, verses: Verses) -> Moves:
-        for chapter, length in chapter_lengths(verses).items():
-            if not book.has(chapter) or length == book.verse_counts[chapter - 1]:
-                continue
-            alignment = self._align(book, chapter, verses)
-            if alignment.cost > _BAD_FIT and len(alignment.pairs) >= _FEWEST_TO_JUDGE:
-                self.left_out.append(f"{book.name} {chapter}, whose verses do not match ours")
-                yield from (((chapter, verse), None) for verse in range(1, length + 1))
-            else:
-                yield from (((chapter, theirs), (chapter, ours)) for theirs, ours in alignment.pairs)
-                over = [(c, v) for c, v in verses if c == chapter and v > alignment.pairs[-1][0]]
+        lengths = {
+            chapter: length for chapter, length in chapter_lengths(verses).items() if book.has(chapter)
+        }
+        theirs, _ = self._lengths(book, verses, lengths)
+        _, ours = self._lengths(book, {}, range(1, book.chapters + 1))
+        for chapter, group in groupby(align(theirs, ours), lambda pair: pair.theirs[0]):
+            pairs = list(group)
+            places = [(chapter, verse + 1) for verse in range(lengths[chapter])]
+            if len(pairs) < _FEWEST_TO_JUDGE or fmean(pair.cost for pair in pairs) <= _BAD_FIT:
+                over = [place for place in places if place > pairs[-1].theirs and place in verses]
                 self.left_out += _runs(book, over)
+                yield from ((pair.theirs, pair.ours) for pair in pairs)
                 yield from ((place, None) for place in over)
+            elif lengths[chapter] != book.verse_counts[chapter - 1]:
+                self.left_out.append(f"{book.name} {chapter}, whose verses do not match ours")
+                yield from ((place, None) for place in places)
 
-    def _align(self, book: Book, chapter: int, verses: Verses, furthest: int = FURTHEST_SHIFT) -> Alignment:
-        numbers = range(1, max((v for v in range(1, _MOST_VERSES) if (chapter, v) in verses), default=0) + 1)
-        texts = ["", *(verses.get((chapter, verse), "") for verse in numbers), ""]
-        theirs = [0 if texts[v] in (texts[v - 1], texts[v + 1]) else len(texts[v]) for v in numbers]
-        start = Ref(book, chapter, 1).index
-        ours = self._kjv.texts[start : start + book.verse_counts[chapter - 1]]
-        return align(theirs, [len(text) for text in ours], furthest)
+    def _cost(self, book: Book, verses: Verses, chapter: int) -> float:
+        return fmean([pair.cost for pair in align(*self._lengths(book, verses, [chapter]))] or [_BAD_FIT])
+
+    def _lengths(self, book: Book, verses: Verses, chapters: Collection[int]) -> tuple[Lengths, Lengths]:
+        """Theirs and ours. The verses of a bridge have no lengths of their own."""
+        theirs, ours = {}, {}
+        for chapter in chapters:
+            last = max((verse for verse in range(_MOST_VERSES) if (chapter, verse) in verses), default=0)
+            texts = [verses.get((chapter, verse), "") for verse in range(last + 2)]
+            for verse in range(1, last + 1):
+                bridged = texts[verse] in (texts[verse - 1], texts[verse + 1])
+                theirs[chapter, verse] = 0 if bridged else len(texts[verse])
+            start = Ref(book, chapter, 1).index
+            for verse, text in enumerate(self._kjv.texts[start : start + book.verse_counts[chapter - 1]], 1):
+                ours[chapter, verse] = len(text)
+        return theirs, ours
 
 
 def _shows(lengths: Mapping[int, int], signs: str) -> bool:
