@@ -49,10 +49,13 @@ def import_summary(imported: "Imported", shelved: Shelved) -> str:
         for book, count in counts.items()
         if count < NEARLY_WHOLE * sum(book.verse_counts)
     ]
+    present, absent = [book.name for book in counts], [book.name for book in BOOKS if book not in counts]
+    stops = f"The text stops at {_listed(list(imported.stops))}. If it should go on, the file is cut short."
     rows = {
         "Found": f"{found.title} ({imported.format}): {extent(found)}",
-        "Books": _listed([book.name for book in counts]) if len(counts) < len(BOOKS) else "",
+        "Books": _listed(present) if len(present) <= len(absent) else absent and f"all but {_listed(absent)}",
         "Incomplete": _listed(partial),
+        "Warning": stops if imported.stops else "",
         "Renumbered": _listed(list(imported.renumbered)),
         "Left out": _listed(list(imported.left_out), "\n" + " " * 14),
         "Copyright": found.copyright or "none stated",

@@ -7,6 +7,7 @@ from charset_normalizer import from_bytes
 from versecue.engine.problems import Problem
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be"]
 
 
 def read_bytes(path: Path, limit_mb: int) -> bytes:
@@ -24,7 +25,9 @@ def read_bytes(path: Path, limit_mb: int) -> bytes:
 
 def read_text(path: Path, limit_mb: int) -> str:
     """The file's text without a byte order mark, and with every line ending as a line feed."""
-    text = from_bytes(read_bytes(path, limit_mb), cp_isolation=ENCODINGS, threshold=1.0).best()
+    data = read_bytes(path, limit_mb)
+    encodings = WIDE_ENCODINGS if b"\0" in data else ENCODINGS
+    text = from_bytes(data, cp_isolation=encodings, threshold=1.0).best()
     if text is None or "\0" in str(text):
         raise Problem(f"{path} is not a text file.", "Save it as plain text in UTF-8.")
     return str(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

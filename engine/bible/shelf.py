@@ -72,12 +72,17 @@ def shelve(new: Translation, library: Library, folder: Path, *, named: bool, ove
 
 def remove(name: str, library: Library, folder: Path) -> str:
     """Returns the name of what went. A damaged Bible goes by the name of its file."""
-    path = next((path for path in store.files_in(folder) if path.stem.casefold() == name.casefold()), None)
-    if path is None:
+    try:
         name = library.get(name).name
-        if name in BUILT_IN:
-            raise Problem(f"{name} is built in, and cannot be removed.", "Only an imported Bible can be.")
         path = _file_of(name, folder)
+    except Problem:
+        if not (
+            paths := [each for each in store.files_in(folder) if each.stem.casefold() == name.casefold()]
+        ):
+            raise
+        path = paths[0]
+    if name in BUILT_IN:
+        raise Problem(f"{name} is built in, and cannot be removed.", "Only an imported Bible can be.")
     try:
         path.unlink()
     except OSError as error:

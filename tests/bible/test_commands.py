@@ -67,7 +67,7 @@ def test_add_list_show_and_remove(bible, add):
     shown = bible("show", "John", "11:35-36", "--translation", "spb").stdout.splitlines()
     assert shown[0] == "John 11:35 (SPB)  Jesus wept bitterly."
     assert shown[1].startswith("John 11:36 (KJV; not in SPB)  Then said the Jews")
-    assert bible("remove", "spb").stdout == "Removed spb.\n"
+    assert bible("remove", "spb").stdout == "Removed SPB.\n"
     assert "SPB" not in bible("list").stdout
 
 
@@ -108,6 +108,20 @@ def test_any_name_stays_inside_the_folder_and_apart_from_others(add, text_in, sh
     add(CRIED, "--name", "../[b]")
     assert len(list(shelf.glob("*.bible"))) == 2
     assert (text_in("../<b>"), text_in("../[b]")) == ("Jesus wept bitterly.", "Jesus cried.")
+
+
+def test_removal_goes_by_the_name_and_not_by_anothers_file(add, bible, text_in):
+    add(WEPT, "--name", "Our Bible")
+    add(CRIED, "--name", "Our_Bible")
+    bible("remove", "Our_Bible")
+    assert text_in("Our Bible") == "Jesus wept bitterly."
+
+
+def test_a_book_that_may_be_cut_short_and_a_missing_one_are_named(bible, library, tmp_path):
+    openings = {at: text for at, text in bibles.verses_of(library.get("NHEB")).items() if at[1:] == (1, 1)}
+    del openings["Ruth", 1, 1]
+    said = bible("add", bibles.usfm(openings, tmp_path / "usfm")).stdout
+    assert "all but Ruth\n" in said and "The text stops at 1 Chronicles 1:1, " in said
 
 
 def test_a_refused_import_leaves_the_installed_one_alone(bible, add, shelf, tmp_path):

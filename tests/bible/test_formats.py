@@ -1,3 +1,5 @@
+import struct
+
 import pytest
 
 from tests.support import bibles
@@ -141,6 +143,19 @@ def test_a_raw_sword_module_in_each_markup(fragment, read, tmp_path):
         assert texts(read(source)) == {"Nah.1.7": "The LORD is good."}
 
 
+def test_a_sword_module_packed_with_lzss(read, tmp_path):
+    """The packed bytes are what SWORD's imp2vs makes of this verse."""
+    verse = "In the beginning, in the beginning,      amen amen amen amen amen amen amen."
+    packed = bytes.fromhex("ff496e207468652062ff6567696e6e696e67e72c2069effee9f2616d65396e160f23092e0a0a")
+    module = bibles.sword({("Gen", 1, 1): verse}, tmp_path / "sword", "CompressType=LZSS\n")
+    (module / "modules/spb/ot.bzs").write_bytes(struct.pack("<III", 0, len(packed), len(verse)))
+    (module / "modules/spb/ot.bzz").write_bytes(packed)
+    assert texts(read(module)) == {"Gen.1.1": " ".join(verse.split())}
+    (module / "modules/spb/ot.bzz").write_bytes(packed[:-9])
+    with pytest.raises(Problem, match="cut short"):
+        read(module)
+
+
 def test_in_a_sword_library_the_name_chooses_the_module(library, tmp_path):
     for name, text in ("One", "First."), ("Two", "Second."):
         bibles.sword({("Gen", 1, 1): text}, tmp_path / name, f"Abbreviation={name}\n")
@@ -184,7 +199,10 @@ def test_a_bundles_metadata_names_it(sample, read, tmp_path):
 
 @pytest.mark.parametrize(
     ("stated", "encoding"),
-    [("UTF-8", "utf-8-sig"), ("UTF-8", "utf-16"), ("ISO-8859-1", "cp1252"), ("ISO-8859-1", "utf-8")],
+    [
+        *(("UTF-8", encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")),
+        *(("ISO-8859-1", encoding) for encoding in ("cp1252", "utf-8")),
+    ],
 )
 def test_a_file_is_read_however_it_was_saved(read, stated, encoding):
     verse = "Jesús lloró ’"

@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import pytest
@@ -60,12 +61,40 @@ def test_a_file_that_is_cut_short_is_refused(format, share, sample, read, tmp_pa
         read(source)
 
 
+def test_usfm_cut_at_the_end_of_any_line_is_refused_or_reported(sample, read, tmp_path):
+    lines = (bibles.usfm(sample, tmp_path / "usfm") / "JON.usfm").read_text().splitlines(keepends=True)
+    reported = []
+    for count in range(1, len(lines)):
+        try:
+            (stop,) = read("".join(lines[:count])).stops
+            reported.append(stop)
+        except Problem as problem:
+            assert re.search("cut short|no verse", problem.cause)
+    assert {"Jonah 1:1", "Jonah 1:17", "Jonah 3:10", "Jonah 4:10"} <= set(reported)
+    assert not {"Jonah 2:1", "Jonah 3:5", "Jonah 4:5"} & set(reported)
+    assert read("".join(lines)).stops == ()
+
+
+def test_a_book_that_is_meant_to_stop_early_comes_in(sample, library, read, tmp_path):
+    begun = {at: text for at, text in sample.items() if at[1:] <= (3, 4)}
+    folder = bibles.usfm(begun, tmp_path / "begun")
+    with pytest.raises(Problem, match=r"cut short, at Jonah 3:4.*in a zip"):
+        read(folder)
+    assert read(bibles.zipped(folder, tmp_path / "begun.zip")).stops == ("Jonah 3:4",)
+    skeleton = read(bibles.usfm(dict.fromkeys(sample, "") | begun, tmp_path / "skeleton"))
+    assert (bibles.verses_of(skeleton.translation), skeleton.stops) == (begun, ())
+    mark = {
+        at: text for at, text in bibles.verses_of(library.get("NHEB"), "Mark").items() if at[1:] <= (16, 8)
+    }
+    assert read(bibles.usfm(mark, tmp_path / "mark")).stops == ()
+
+
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
         ("CipherKey=\n", "encrypted"),
         ("Versification=Martian\n", "unknown versification"),
-        ("CompressType=LZSS\n", "packed with LZSS"),
+        ("CompressType=RAR\n", "packed with RAR"),
         ("DataPath=../elsewhere/\n", "not in the folder"),
     ],
 )

@@ -37,6 +37,7 @@ class Imported:
     format: str
     renumbered: tuple[str, ...]  # books, or a book's one chapter
     left_out: tuple[str, ...]
+    stops: tuple[str, ...]  # the last verses of books that may have been cut short
 
 
 def read_bibles(
@@ -49,7 +50,7 @@ def read_bibles(
             if modules := _chosen(find_modules(path, files), name):
                 drafts = [read_module(module) for module in _counting(modules, progress)]
             else:
-                drafts = [_read_files(files, source, progress)]
+                drafts = [_read_files(files, source, progress, zipped=path != source)]
     except OSError as error:
         cause = f"Cannot read {error.filename or source}: {error.strerror or error}."
         raise Problem(cause, "Check the name and permissions.") from error
@@ -86,13 +87,14 @@ def _chosen(modules: list[Module], name: str) -> list[Module]:
     )
 
 
-def _read_files(files: Sequence[Path], source: Path, progress: Progress) -> Draft:
+def _read_files(files: Sequence[Path], source: Path, progress: Progress, zipped: bool) -> Draft:
     whole = Draft("", naming.read_companions(files))
     origins: dict[Book | str, Path] = {}
     for path in _counting(files, progress):
-        for draft in _read_file(path):
+        for draft in _read_file(path, zipped):
             whole.format = draft.format
             whole.left_out += draft.left_out
+            whole.stops += draft.stops
             if books := {book: verses for book, verses in draft.books.items() if verses}:
                 whole.about.fill(**asdict(draft.about))
             for book, verses in (
@@ -115,13 +117,13 @@ def _read_files(files: Sequence[Path], source: Path, progress: Progress) -> Draf
     return whole
 
 
-def _read_file(path: Path) -> list[Draft]:
+def _read_file(path: Path, zipped: bool) -> list[Draft]:
     start = opening(path)
     if start.startswith("SQLite format 3"):
         return read_openlp(path)
     if re.match(r"<(?!html|!doctype html)", start, re.IGNORECASE):
         return read_xml(path)
-    return read_usfm(path) if re.search(r"(?:^|[\r\n])\\id\s", start) else []
+    return read_usfm(path, zipped) if re.search(r"(?:^|[\r\n])\\id\s", start) else []
 
 
 def _finish(draft: Draft, source: Path, kjv: Translation) -> Imported:
@@ -146,4 +148,4 @@ def _finish(draft: Draft, source: Path, kjv: Translation) -> Imported:
     )
     unknown = [f"{', '.join(others)}: not known as any of the 66 books"] if others else []
     left_out = (*unknown, *draft.left_out, *numbering.left_out)
-    return Imported(translation, draft.format, tuple(numbering.renumbered), left_out)
+    return Imported(translation, draft.format, tuple(numbering.renumbered), left_out, tuple(draft.stops))

@@ -71,6 +71,7 @@ class Draft:
     # A book that is not one of the 66, or is not yet known to be, goes by the source's name for it.
     books: defaultdict[Book | str, Verses] = field(default_factory=lambda: defaultdict(dict))
     left_out: list[str] = field(default_factory=list)
+    stops: list[str] = field(default_factory=list)  # where books break off, if the format cannot say why
 
     def add(self, book: Book | str, chapter: str, verses: str, text: str) -> None:
         """`verses` is as written: "7", "7b" or "7-9". A second part of a verse joins the first."""

@@ -1,12 +1,12 @@
 """Folders, zip archives and encodings."""
 
-import codecs
 import lzma
 import re
 import stat
 import zipfile
 import zlib
 from itertools import islice
+from json import detect_encoding
 from pathlib import Path, PureWindowsPath
 
 from versecue.engine.problems import Problem
@@ -57,7 +57,7 @@ def opening(path: Path) -> str:
     """Enough of a file to tell its format, whatever its encoding."""
     with path.open("rb") as file:
         data = file.read(4096)
-    return data.decode("utf-16" if _is_utf16(data) else "utf-8-sig", "replace").lstrip()
+    return data.decode(detect_encoding(data), "replace").lstrip()
 
 
 def decode(path: Path) -> str:
@@ -65,7 +65,7 @@ def decode(path: Path) -> str:
     data = read_bytes(path, LIMIT_MB)
     if data.endswith(bytes(4)):  # a download that reserved its space, and never filled it
         raise Problem(f"{path.name} is cut short: its end is blank.", GET_IT_AGAIN)
-    encodings = ["utf-16" if _is_utf16(data) else "utf-8-sig"]
+    encodings = [detect_encoding(data)]
     if stated := _DECLARED.search(data[:1024]):
         name = (stated[1] or stated[2]).decode().lower()
         encodings.append("cp1252" if name in ("iso-8859-1", "latin1", "latin-1") else name)
@@ -82,7 +82,3 @@ def decode(path: Path) -> str:
     line = data.count(b"\n", 0, at) + 1
     cause = f"{path.name} has the wrong encoding: line {line} is not UTF-8, nor any that the file states."
     raise Problem(cause, "Open it in a text editor, and save it as UTF-8.")
-
-
-def _is_utf16(data: bytes) -> bool:
-    return data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))

@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from versecue.engine.bible.importing.files import LIMIT_MB
+from versecue.engine.bible.importing.lzss import LzssDecompressor
 from versecue.engine.textfile import read_bytes
 
 # The layout of an index record: the block if there are blocks, then the start and the length.
 DRIVERS = {"ztext": "<IIH", "ztext4": "<III", "rawtext": "<IH", "rawtext4": "<II"}
 UNPACKERS: dict[str, Callable[[], Any]] = {
+    "LZSS": LzssDecompressor,
     "ZIP": zlib.decompressobj,
     "BZIP2": bz2.BZ2Decompressor,
     "XZ": lzma.LZMADecompressor,
@@ -72,7 +74,6 @@ def open_testament(folder: Path, part: str, settings: Mapping[str, str]) -> Test
         return None
     if settings["moddrv"].lower().startswith("raw"):
         return Testament(folder / f"{part}.vss", folder / part, None, settings)
-    stem = next(folder.glob(f"{part}.?z?"), folder / f"{part}.bzz").name[
-        :-1
-    ]  # b, c or v: the size of a block
+    # The first letter of the suffix is the size of a block: a book, a chapter or a verse.
+    stem = next(folder.glob(f"{part}.?z?"), folder / f"{part}.bzz").name[:-1]
     return Testament(folder / f"{stem}v", folder / f"{stem}z", folder / f"{stem}s", settings)
