@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -15,6 +16,7 @@ from versecue.engine.state import State
 from versecue.integrations.link import Health
 
 EVENT_BACKLOG = 256
+STARTING = Health("starting")
 
 
 def steady_clock() -> float:
@@ -34,8 +36,8 @@ class Witness:
 
     def reported(self, name: str, health: Health) -> None: ...
 
-    def acknowledging(self) -> None:
-        """Somebody is about to be told that what they sent has taken effect."""
+    async def acknowledging(self) -> None:
+        """Somebody is about to be told that what they sent has taken effect. Only they wait for this."""
 
 
 class Hub:
@@ -61,12 +63,6 @@ class Hub:
         return self._clock() - self._began
 
     def command(self, command: Command) -> None:
-        """For surfaces that reply: when this returns, the effect would survive a crash."""
-        self.press(command)
-        self._acknowledge()
-
-    def press(self, command: Command) -> None:
-        """For surfaces that do not reply, and may send thousands a second."""
         self.publish(self.pipeline.command(command, self.now()))
         for witness in self.witnesses:
             witness.commanded(command)
@@ -81,7 +77,11 @@ class Hub:
     def caption(self, text: str) -> None:
         """A finished sentence from another captioner."""
         self.hear(Heard(0, tuple(text.split()), pause=True))
-        self._acknowledge()
+
+    async def recorded(self) -> None:
+        """For surfaces that reply: when this returns, all that has happened would survive a crash."""
+        for witness in self.witnesses.copy():
+            await witness.acknowledging()
 
     def report(self, name: str, health: Health) -> None:
         if self.healths.get(name) != health:
@@ -119,11 +119,13 @@ class Hub:
         finally:
             self._followers.discard(changed)
 
-    async def started(self, *names: str) -> None:
-        """Returns once each of these parts is ready, off or faulty."""
-        async for _ in self.follow():
-            if all(name in self.healths and self.healths[name].state != "starting" for name in names):
-                return
+    async def started(self, *names: str, patience_s: float | None = None) -> None:
+        """Returns once each of these parts is ready, off or faulty, or the patience has run out."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(patience_s):
+                async for _ in self.follow():
+                    if all(self.healths.get(name, STARTING).state != "starting" for name in names):
+                        return
 
     async def events(self) -> AsyncIterator[Event]:
         """Events from now on. A reader that falls behind loses the oldest."""
@@ -159,10 +161,6 @@ class Hub:
             "integrations": {name: asdict(health) for name, health in self.healths.items()},
         }
 
-    def _acknowledge(self) -> None:
-        for witness in self.witnesses:
-            witness.acknowledging()
-
     @staticmethod
     def _wake(waiters: Iterable[asyncio.Event]) -> None:
         for waiter in waiters:
@@ -188,7 +186,7 @@ class HubLink:
         return self.hub.follow()
 
     def command(self, command: Command) -> None:
-        self.hub.press(command)
+        self.hub.command(command)
 
     def report(self, health: Health) -> None:
         self.hub.report(self.name, health)

@@ -83,13 +83,11 @@ class Daemon:
 
     async def _serve(self) -> None:
         hub, settings = self.hub, self._file.settings
-        # The surfaces wait for the concordance, so that the first sentence sent is fully understood.
-        await self._supervisor.apply(self._plan.slow_starters(settings) | self._pulse)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(hub.started(bibles.HEALTH), CONCORDANCE_PATIENCE_S)
+        # The surfaces wait, so that the first sentence is fully understood and `next` has its playlist.
+        await self._supervisor.apply(self._plan.before_surfaces(settings) | self._pulse)
+        await hub.started(bibles.HEALTH, "notes", patience_s=CONCORDANCE_PATIENCE_S)
         await self._run_parts(settings)
-        with suppress(TimeoutError):
-            await asyncio.wait_for(hub.started("socket", "http"), SURFACES_PATIENCE_S)
+        await hub.started("socket", "http", patience_s=SURFACES_PATIENCE_S)
         self._notifier.ready()
         if hub.healths.get("http") == Health("ready") and (links := local_links(settings.http)):
             log.info("The operator's page is %s and the overlay is %s", links["operator"], links["overlay"])

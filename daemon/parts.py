@@ -26,10 +26,12 @@ class Plan:
     source: Source
     metrics: Callable[[], bytes]
 
-    def slow_starters(self, settings: Settings) -> dict[str, Part]:
+    def before_surfaces(self, settings: Settings) -> dict[str, Part]:
+        hub, places = self.hub, self.places
         return {
             "audio": self._listening(settings),
-            bibles.HEALTH: Part(partial(bibles.keep_current, self.hub, self.places)),
+            bibles.HEALTH: Part(partial(bibles.keep_current, hub, places)),
+            "notes": Part(partial(notes.run, settings.notes, hub, places.notes), settings.notes),
         }
 
     def everything(self, settings: Settings) -> dict[str, Part]:
@@ -41,11 +43,10 @@ class Plan:
             for name, config in settings.integrations.items()
         }
         return {
-            **self.slow_starters(settings),
+            **self.before_surfaces(settings),
             **integrations,
             "socket": Part(partial(local_socket.serve, settings.terra, hub, places.socket), settings.terra),
             "http": Part(partial(server.serve, settings.http, hub, places, self.metrics), settings.http),
-            "notes": Part(partial(notes.run, settings.notes, hub, places.notes), settings.notes, finite=True),
             "semantic": Part(
                 partial(meaning.run, settings.semantic, hub, places.cache),
                 settings.semantic,

@@ -37,7 +37,7 @@ class Week(Witness):
             log.info("Speech may %s.", f"only suggest: {restraint}" if restraint else "show verses")
         if self._active_at is not None and 0 < settings.reset_after_s < self._hub.now() - self._active_at:
             log.info("Nothing has happened for a long time, so the service is over.")
-            self._hub.press(Command("reset"))
+            self._hub.command(Command("reset"))
 
     def heard(self, heard: Heard, delay_s: float | None, detecting_s: float) -> None:
         if heard.settled:

@@ -5,7 +5,7 @@ Never do it beside a running daemon: an output begins by clearing its screen.
 
 import asyncio
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from versecue.daemon.hub import Hub
 from versecue.daemon.parts import Plan
@@ -35,8 +35,7 @@ async def trial(
     supervisor = Supervisor(hub)
     try:
         await supervisor.apply({name: parts[name] for name in names})
-        with suppress(TimeoutError):
-            await asyncio.wait_for(hub.started(*names), PATIENCE_S)
+        await hub.started(*names, patience_s=PATIENCE_S)
         await asyncio.sleep(SETTLE_S)
         settled = {name: health for name, health in hub.healths.items() if health.state != "starting"}
         yield {name: settled.get(name, SILENT) for name in names}

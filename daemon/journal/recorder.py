@@ -36,10 +36,10 @@ class Recorder(Witness):
         resumed = checkpoint is not None and self._restore(checkpoint.fields)
         stale = checkpoint is not None and checkpoint.age_s > self._settings.schedule.resume_within_s
         if stale or not resumed:
-            self._hub.press(Command("reset"))
+            self._hub.command(Command("reset"))
         if stale:  # last week's muted microphone must not cost this week's service
-            self._hub.press(Command("listen", True))
-            self._hub.press(Command("show"))
+            self._hub.command(Command("listen", True))
+            self._hub.command(Command("show"))
             self._note({"event": "reset"})
         self._note({"event": "start"})
         if slide := self._hub.state.live:
@@ -78,9 +78,9 @@ class Recorder(Witness):
             self._note({"event": "reset"})
         self._changed = True
 
-    def acknowledging(self) -> None:
+    async def acknowledging(self) -> None:
         self._save()
-        self._writer.wait()
+        await self._writer.caught_up()
 
     def _note(self, fields: Record) -> None:
         self._writer.add_entry(stamp(fields))

@@ -1,9 +1,11 @@
 """The journal's threads. Only they touch the disk, so a bad disk costs the journal and nothing else."""
 
+import asyncio
 import os
 import threading
 import time
 from collections import deque
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,8 +15,7 @@ from versecue.daemon.journal.lines import Record
 from versecue.integrations.link import Health
 
 BACKLOG = 2000
-PATIENCE_S = 0.25
-STALLED_S = 5.0
+STALLED_S = 3.0
 RETRY_S = 2.0
 SYNC_EVERY_S = 1.0
 
@@ -30,7 +31,7 @@ class Writer:
         self._checkpoint: Record | None = None  # only the newest matters
         self._unsynced: set[Path] = set()
         self._busy_since: float | None = None
-        self._outwaited = False
+        self._waiters: list[Future[None]] = []
         self._error: OSError | None = None
         self._closed = threading.Event()
         for work in (self._write_for_ever, self._sync_for_ever):
@@ -56,20 +57,22 @@ class Writer:
             self._checkpoint = record
             self._turn.notify_all()
 
-    def wait(self) -> None:
-        """Until all is written. A disk that takes too long is not waited for again until it catches up."""
+    async def caught_up(self) -> None:
+        """Until all that it has been given is written. A disk that is known to be bad is not waited for."""
         with self._turn:
-            if not self._outwaited:
-                self._outwaited = not self._turn.wait_for(lambda: self._error or self._idle(), PATIENCE_S)
+            if self._idle() or self.health.faulty:
+                return
+            self._waiters.append(written := Future[None]())
+        await asyncio.wait([asyncio.wrap_future(written)], timeout=STALLED_S)
 
     def close(self) -> None:
-        self.wait()
         with self._turn:
+            self._turn.wait_for(lambda: self._idle() or self.health.faulty, STALLED_S)
             self._closed.set()
             self._turn.notify_all()
 
     def _idle(self) -> bool:
-        return not (self._entries or self._checkpoint or self._busy_since)
+        return not (self._entries or self._checkpoint or self._waiters or self._busy_since)
 
     def _write_for_ever(self) -> None:
         while not self._closed.is_set():
@@ -77,7 +80,8 @@ class Writer:
                 self._turn.wait_for(lambda: self._closed.is_set() or not self._idle())
                 entries, self._entries = self._entries, deque(maxlen=BACKLOG)
                 checkpoint, self._checkpoint = self._checkpoint, None
-                self._busy_since = began = time.monotonic()
+                waiters, self._waiters = self._waiters, []
+                self._busy_since = time.monotonic()
             written, error = set(), None
             try:
                 if checkpoint:
@@ -93,8 +97,11 @@ class Writer:
                 self._entries, self._checkpoint = entries, self._checkpoint or checkpoint
                 self._unsynced |= written
                 self._busy_since, self._error = None, error
-                self._outwaited &= time.monotonic() - began > PATIENCE_S
+                if error:  # nobody should wait for the next try
+                    waiters, self._waiters = waiters + self._waiters, []
                 self._turn.notify_all()
+            for waiter in waiters:
+                waiter.set_result(None)
             if error:
                 self._closed.wait(RETRY_S)
 

@@ -50,7 +50,7 @@ def call(path: Path, method: str, **params: object) -> Any:
             reply = json.loads(replies.readline())
     except (FileNotFoundError, NotADirectoryError, ConnectionRefusedError):
         raise NotRunning(
-            f"VerseCue is not running: nothing answers at {path}.",
+            f"VerseCue is not running, or is still starting: nothing answers at {path}.",
             "Start it with `versecue run`, or set VERSECUE_HOME to the folder that it uses.",
         ) from None
     except PermissionError:

@@ -21,6 +21,7 @@ from versecue.integrations.link import Health
 
 HEALTH = "socket"
 MAX_TOP = 1000
+HTTP_PATIENCE_S = 2.0
 
 
 class CommandParams(jsonrpc.Params):
@@ -36,12 +37,14 @@ class QueryParams(jsonrpc.Params):
 
 
 async def serve(settings: TerraSettings, hub: Hub, socket_path: Path) -> None:
-    """One attempt. It answers at once, while the user's memories load."""
+    """One attempt. It answers while the user's memories load."""
     service = _Service(hub, Memories(settings.memories))
     with _listening(socket_path) as listener:
         service.report()
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(service.load(list(settings.memories)))
+            # HTTP opens last, and a script that has had an answer here may go straight on to it.
+            await hub.started(*hub.healths.keys() & {"http"}, patience_s=HTTP_PATIENCE_S)
             await Conversations(service.methods).accept(listener, tasks)
 
 
@@ -99,7 +102,9 @@ class _Service:
 
     async def _command(self, params: CommandParams) -> object:
         self._hub.command(parse_command(params.command, params.value))
-        return self._hub.status()
+        after = self._hub.status()
+        await self._hub.recorded()
+        return after
 
     async def _query(self, params: QueryParams) -> object:
         try:

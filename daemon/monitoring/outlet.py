@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 BACKLOG = 10_000
-DRAIN_S = 0.3
+DRAIN_S = 1.0
 
 
 class Outlet:

@@ -68,7 +68,7 @@ def _follow(service: Service, steps: Iterable[Step]) -> Iterator[str]:
         if step.if_it_fails is None:
             cure = f"See why with `{service.log_command}` and `versecue doctor`."
             if service.kind is Kind.USER:
-                cure += " A user unit needs a login session; without one, add --system."
+                cure += " A user unit needs a login session; without one, uninstall it and use --system."
             raise Problem(failure, cure)
         if step.if_it_fails:
             yield f"{failure} {step.if_it_fails}"
