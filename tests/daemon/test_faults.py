@@ -6,17 +6,18 @@ import random
 import signal
 import socket
 import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
 
 import pytest
 
-from tests.support.daemon import daemon
+from tests.support.daemon import daemon, patched, unshared
 from tests.support.osc import message, send_udp
 from tests.support.rigs import require, wait_for
-from versecue.daemon.journal import read_journal
+from tests.support.systemd import notify_socket
+from versecue.daemon.journal import checkpoints, lines, read_journal
+from versecue.daemon.local_socket.client import call
 
 KEPT = ("live_ref", "queue", "playlist", "mode", "confidence_threshold", "translation", "hold", "on_air")
 
@@ -66,20 +67,31 @@ def test_killed_at_random_moments_it_loses_nothing_that_it_acknowledged(tmp_path
             assert shown(tmp_path / "journal")[-1] in allowed
 
 
+SLOW_DISK = """
+import time
+from versecue.daemon.journal import lines, writer
+
+append = lines.append
+lines.append = lambda *arguments: time.sleep(0.2) or append(*arguments)
+writer.STALLED_S = 600
+"""
+
+
+def test_on_a_slow_disk_each_surface_replies_only_once_the_journal_has_it(tmp_path):
+    with daemon(tmp_path, prefix=patched(SLOW_DISK)) as running:
+        running.command("goto", "John 11:35")
+        assert shown(tmp_path / "journal") == ["John.11.35"]
+        running.say("Turn to Romans 8:28.")
+        assert shown(tmp_path / "journal")[-1] == "Rom.8.28"
+        call(tmp_path / "versecue.sock", "command", command="next_verse")
+        assert shown(tmp_path / "journal")[-1] == "Rom.8.29"
+
+
 def after_mounting(*arguments):
     """A prefix for the command that gives it, and it alone, one more mount."""
-    require("unshare", "mount")
-    if subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode:
-        require("user namespaces")
-    return [
-        "unshare",
-        "-rm",
-        "sh",
-        "-c",
-        'mount "$1" "$2" "$3" "$4" "$5" && shift 5 && exec "$@"',
-        "-",
-        *map(str, arguments),
-    ]
+    require("mount")
+    script = 'mount "$1" "$2" "$3" "$4" "$5" && shift 5 && exec "$@"'
+    return [*unshared("-m"), "sh", "-c", script, "-", *map(str, arguments)]
 
 
 @pytest.mark.rig
@@ -96,7 +108,7 @@ def test_a_full_disk_costs_only_the_journal_which_catches_up_afterwards(tmp_path
         wait_for(lambda: "No space left" in running.health("journal")["cause"])
         assert running.status()["live_ref"] == "Ps.119.40"
         (disk / "ballast").unlink()
-        wait_for(lambda: running.health("journal")["state"] == "ready")
+        running.reaches("journal", "ready")
         assert shown(disk) == [f"Ps.119.{verse}" for verse in range(1, 41)]
     assert running.log.count("No space left") == 1
 
@@ -117,66 +129,56 @@ def test_a_stalled_output_delays_no_other_and_not_the_exit(tmp_path):
         config = (
             f'[webhook]\nurl = "http://127.0.0.1:{port}/"\n[obs]\nport = {port}\n[text_files]\nfolder = "out"'
         )
-        with daemon(tmp_path, config) as running:
+        with daemon(tmp_path, config, slow=["webhook", "obs"]) as running:
             running.command("goto", "John 11:35")
             verse = tmp_path / "out" / "verse.txt"
             wait_for(lambda: verse.exists() and verse.read_text() == "Jesus wept.")
-            wait_for(lambda: running.health("webhook")["state"] == "retrying")
+            running.reaches("webhook", "retrying")
             assert running.stop() == 0
     assert [each.event for each in read_journal(tmp_path / "journal")] == ["start", "live", "stop"]
 
 
 HANGS_ON_HOLD = """
 import sys, time
-from versecue.daemon.cli import main
 from versecue.engine.pipeline import Pipeline
 
 def tick(pipeline, *_):
     if pipeline.state.hold:
-        print("hung", file=sys.stderr, flush=True)
+        print("Stuck.", file=sys.stderr, flush=True)
         time.sleep(3600)
     return []
 
 Pipeline.tick = tick
-del sys.argv[0]
-main()
 """
 
 
-def test_a_hung_pipeline_starves_the_watchdog_and_still_obeys_sigterm(tmp_path_factory):
-    home = tmp_path_factory.mktemp("h")
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        systemd.bind(str(home / "notify"))
-        systemd.setblocking(False)
-
-        def pings():
-            told = []
-            with contextlib.suppress(BlockingIOError):
-                while True:
-                    told.append(systemd.recv(999))
-            return told.count(b"WATCHDOG=1")
-
-        env = {"NOTIFY_SOCKET": str(home / "notify"), "WATCHDOG_USEC": "300000"}
-        with daemon(home, env=env, prefix=[sys.executable, "-c", HANGS_ON_HOLD]) as running:
-            wait_for(pings)
-            send_udp(running.osc_port, message("/versecue/hold"))
-            wait_for(lambda: "hung" in running.log)
-            pings()
-            assert running.stop() == 0
-            assert pings() == 0
+def test_a_hung_pipeline_starves_the_watchdog_and_still_obeys_sigterm(tmp_path):
+    with notify_socket() as (env, told), daemon(tmp_path, env=env, prefix=patched(HANGS_ON_HOLD)) as running:
+        wait_for(lambda: "WATCHDOG=1" in told)
+        send_udp(running.osc_port, message("/versecue/hold"))
+        wait_for(lambda: "Stuck." in running.log)
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as marker:
+            marker.sendto(b"hung", env["NOTIFY_SOCKET"])
+        assert running.stop() == 0
+    assert told[-1] == "hung"
 
 
 def test_waking_from_a_long_sleep_ends_the_service_once(tmp_path):
     with daemon(tmp_path, "[schedule]\nreset_after_s = 1") as running:
-        running.command("goto", "John 3:16")
         running.command("hold", True)
-        resets = running.log.count("the service is over")
+        running.command("goto", "John 3:16")
         running.process.send_signal(signal.SIGSTOP)
         time.sleep(1.1)
         running.process.send_signal(signal.SIGCONT)
-        wait_for(lambda: not running.status()["hold"])
-        assert running.status()["live_ref"] is None
-    assert running.log.count("the service is over") == resets + 1
+        wait_for(lambda: running.status()["live_ref"] is None)
+        assert not running.status()["hold"]
+    events = [each.event for each in read_journal(tmp_path / "journal")]
+    assert events[events.index("live") :] == ["live", "clear", "reset", "stop"]
+
+
+def days_ahead(journal):
+    *_, (at, _) = lines.read(journal / checkpoints.CURRENT)
+    return round((at.timestamp() - time.time()) / 86400)
 
 
 @pytest.mark.rig
@@ -193,12 +195,10 @@ def test_a_leap_of_the_wall_clock_neither_clears_the_screen_nor_spoils_recovery(
     }
     with daemon(tmp_path, env=env) as running:
         running.command("goto", "John 3:16")
-        for days in ("+900d", "-900d"):
-            checkpoints = tmp_path / "journal" / "state.jsonl"
-            clock.with_suffix(".new").write_text(days)
+        for days in (900, -900):
+            clock.with_suffix(".new").write_text(f"{days:+}d")
             clock.with_suffix(".new").replace(clock)
-            year = time.localtime(time.time() + int(days[:-1]) * 86400).tm_year
-            wait_for(lambda: f'"at":"{year}' in checkpoints.read_text())  # noqa: B023
+            wait_for(lambda days=days: days_ahead(tmp_path / "journal") == days)
             assert running.status()["live_ref"] == "John.3.16"
         running.stop(signal.SIGKILL)
         running.start()

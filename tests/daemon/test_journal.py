@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.support.rigs import wait_for
+from tests.support.link import eventually
 from versecue.daemon.hub import Hub
 from versecue.daemon.journal import checkpoints, history, lines, read_journal, writer
 from versecue.daemon.journal.history import History
@@ -79,8 +79,8 @@ def test_checkpoints_stay_small_and_the_last_is_always_found(tmp_path, monkeypat
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) < 600
 
 
-def test_a_stalled_disk_holds_up_nobody_and_loses_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "STALLED_S", 0)
+async def test_a_stalled_disk_holds_up_one_reply_and_no_other_and_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "STALLED_S", 0.05)
     moving = threading.Event()
 
     class StalledHistory(History):
@@ -90,13 +90,13 @@ def test_a_stalled_disk_holds_up_nobody_and_loses_nothing(tmp_path, monkeypatch)
 
     pen = writer.Writer(tmp_path, StalledHistory(tmp_path, 9))
     pen.add_entry(entry("2026-03-01", 0))
-    pen.wait()
-    monkeypatch.setattr(writer, "PATIENCE_S", 3600)  # so a second wait would never end
+    await pen.caught_up()
+    await eventually(lambda: "stalled" in pen.health.cause)
     pen.add_entry(entry("2026-03-01", 1))
-    pen.wait()
-    wait_for(lambda: "stalled" in pen.health.cause)
+    with pytest.raises(StopIteration):  # it ends without once waiting
+        pen.caught_up().send(None)
     moving.set()
-    wait_for(lambda: numbers(tmp_path) == [0, 1] and pen.health.state == "ready")
+    await eventually(lambda: numbers(tmp_path) == [0, 1] and pen.health.state == "ready")
     pen.close()
 
 
@@ -115,7 +115,7 @@ def resume(tmp_path, library):
         return hub
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(writer, "PATIENCE_S", 60)  # a busy test machine is not a stalled disk
+        patch.setattr(writer, "STALLED_S", 60)  # a busy test machine is not a stalled disk
         yield start
         recorders.pop().stop()
 
@@ -129,13 +129,13 @@ def test_a_setting_edited_while_stopped_beats_the_saved_value(resume):
     assert (state.threshold, state.mode, str(state.live.ref)) == (0.9, "assist", "John.3.16")
 
 
-def test_after_a_long_stop_the_screen_is_clear_but_the_mode_stays(resume, tmp_path):
+async def test_after_a_long_stop_the_screen_is_clear_but_the_mode_stays(resume, tmp_path):
     hub = resume()
     for command in Command("mode", "assist"), Command("goto", "John 3:16"), Command("hold", True):
         hub.command(command)
     hub = resume("[schedule]\nresume_within_s = 0")
     assert (hub.state.live, hub.state.hold, hub.state.mode) == (None, False, "assist")
-    hub.command(Command("show"))
+    await hub.recorded()
     assert [each.event for each in read_journal(tmp_path)] == ["start", "live", "stop", "reset", "start"]
 
 
@@ -157,12 +157,13 @@ def test_a_checkpoint_that_makes_no_sense_gives_a_fresh_start(resume, tmp_path, 
 
 
 @pytest.mark.parametrize("asked", [False, True])
-def test_words_are_stored_only_when_asked_for(resume, tmp_path, asked):
+async def test_words_are_stored_only_when_asked_for(resume, tmp_path, asked):
     hub = resume(f"[journal]\ntranscript = {str(asked).lower()}")
     hub.command(Command("mode", "assist"))
     hub.caption("We pray for Gwendolyn with Psalm 23 verse 4 for Gwendolyn.")
     hub.command(Command("take", 1))
     hub.caption("And Gwendolyn loves John 3:16 says Gwendolyn.")
+    await hub.recorded()
     stored = "".join(path.read_text() for path in tmp_path.iterdir())
     assert "Ps.23.4" in stored
     assert ("gwendolyn" in stored.lower()) == asked
@@ -174,6 +175,6 @@ def test_a_fader_does_not_swamp_the_journal_and_its_last_value_stands(resume, tm
     save = hub.pipeline.save
     hub.pipeline.save = lambda t: saves.append(t) or save(t)
     for step in range(2001):
-        hub.press(Command("confidence", step / 4000))
+        hub.command(Command("confidence", step / 4000))
     assert len(saves) <= 1 + hub.now() * 20
     assert resume().state.threshold == 0.5

@@ -11,36 +11,34 @@ import subprocess
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.daemon import VERSECUE, Daemon, daemon, versecue
-from tests.support.rigs import wait_for
+from tests.support.daemon import PATIENCE_S, VERSECUE, Daemon, daemon, patched, versecue
+from tests.support.rigs import free_port, wait_for
+from tests.support.systemd import notify_socket
 from versecue.daemon.cli.run import names_a_file
+from versecue.daemon.local_socket.client import call
+from versecue.daemon.monitoring.notify import Notifier
+from versecue.engine.problems import Unavailable
 
 
 def test_it_serves_at_once_and_tells_systemd_json_readers_and_prometheus(tmp_path_factory):
     home = tmp_path_factory.mktemp("h")
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
-        systemd.bind(str(home / "notify"))
-        systemd.settimeout(60)
-        env = {"NOTIFY_SOCKET": str(home / "notify"), "WATCHDOG_USEC": "300000"}
+    with notify_socket() as (env, told):
         (home / "stderr").touch()
         env["JOURNAL_STREAM"] = "{0.st_dev}:{0.st_ino}".format((home / "stderr").stat())
-        config = "[obs]\nport = 1"  # a projector that is off is no reason to stop feeding the watchdog
+        config = f"[obs]\nport = {free_port()}"  # one that is off is no reason to starve the watchdog
         with daemon(home, config, arguments=["--input", "none", "--json"], env=env) as running:
             running.say("Turn to Romans chapter eight verse twenty eight.")
             assert running.status()["live_ref"] == "Rom.8.28"
-            told = set()
-            while not {b"READY=1", b"STATUS=Running; needs attention: obs"} <= told:
-                told.add(systemd.recv(999))
-            assert [systemd.recv(999) for _ in range(3)] == [b"WATCHDOG=1"] * 3
+            wait_for(lambda: "STATUS=Running; needs attention: obs" in told)
+            pings = told.count("WATCHDOG=1")
+            wait_for(lambda: told.count("WATCHDOG=1") >= pings + 3)
             samples = {
                 (sample.name, *sample.labels.values()): sample.value
                 for family in text_string_to_metric_families(running.get("/metrics"))
                 for sample in family.samples
             }
-            running.process.terminate()
-            while systemd.recv(999) != b"STOPPING=1":
-                pass
-            assert running.process.wait(20) == 0
+            assert running.stop() == 0
+    assert (told[0], told.count("READY=1"), told[-1]) == ("READY=1", 1, "STOPPING=1")
     assert samples["versecue_verses_shown_total", "direct"] == 1
     assert samples["versecue_detection_delay_seconds_count",] == 1
     assert samples["versecue_integration_state", "obs", "retrying"] == 1
@@ -53,8 +51,60 @@ def test_it_serves_at_once_and_tells_systemd_json_readers_and_prometheus(tmp_pat
     assert not (home / "versecue.sock").exists()
 
 
+SLOW_TO_OPEN = """
+import asyncio
+from versecue.daemon import lifetime, notes
+from versecue.daemon.local_socket import server as local_socket
+from versecue.daemon.web import server
+
+def late(part):
+    async def run(*arguments):
+        await asyncio.sleep(0.3)
+        await part(*arguments)
+    return run
+
+notes.run, server.serve = late(notes.run), late(server.serve)
+lifetime.CONCORDANCE_PATIENCE_S = local_socket.HTTP_PATIENCE_S = None
+"""
+
+
+def test_once_the_socket_answers_the_other_surfaces_are_open_and_the_notes_are_read(tmp_path):
+    def first_status():
+        with contextlib.suppress(Unavailable):
+            return call(tmp_path / "versecue.sock", "status")
+
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "notes" / "sunday.txt").write_text("John 11:35")
+    running = Daemon(tmp_path, prefix=patched(SLOW_TO_OPEN))
+    running.spawn()
+    try:
+        status = wait_for(first_status, PATIENCE_S)
+        assert {status["integrations"][name]["state"] for name in ("http", "osc", "bibles")} == {"ready"}
+        assert status["playlist"] == ["John.11.35"]
+    finally:
+        running.stop()
+
+
+def test_ready_is_said_again_if_the_notify_socket_was_full(tmp_path_factory, monkeypatch):
+    address = str(tmp_path_factory.mktemp("h") / "notify")
+    monkeypatch.setenv("NOTIFY_SOCKET", address)
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(address)
+        systemd.setblocking(False)
+        notifier, waiting = Notifier(), 0
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as other:
+                    waiting += other.sendto(b"x", socket.MSG_DONTWAIT, address)
+        notifier.ready()
+        notifier.alive(0, {})
+        assert {systemd.recv(999) for _ in range(waiting)} == {b"x"}
+        notifier.alive(0.1, {})
+        assert systemd.recv(999) == b"READY=1"
+
+
 def test_a_port_in_use_gets_one_message_and_the_rest_runs_on(tmp_path):
-    running = Daemon(tmp_path)
+    running = Daemon(tmp_path, "[display]\nclear_after_s = 0")
     with contextlib.ExitStack() as stack:
         squatter = stack.enter_context(socket.create_server(("127.0.0.1", running.port)))
         running.spawn()

@@ -82,6 +82,7 @@ def test_beside_a_running_daemon_neither_doctor_nor_setup_touches_the_screen(pla
     verse = places.data / "verse.txt"
     with daemon(places.config, f'[text_files]\nfolder = "{places.data}"') as running:
         running.command("goto", "John 11:35")
+        running.command("hold", True)
         wait_for(lambda: verse.exists() and verse.read_text())
         written = verse.stat().st_mtime_ns
         status, found = doctor(places.config)

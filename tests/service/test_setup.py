@@ -53,7 +53,9 @@ def test_the_guide_finds_the_pulpits_channel_and_shows_a_sample_verse(places, tm
     person, verse = Person(ours), tmp_path / "captions" / "verse.txt"
     with virtual_desk() as desk:
         env = {**os.environ, **desk.env, "TERM": "xterm", "PYTHONUTF8": "1"}
-        process = subprocess.Popen([VERSECUE, "setup"], env=env, stdin=theirs, stdout=theirs, stderr=theirs)
+        # In a session of its own, or it would ask the developer's terminal for the password.
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+        process = subprocess.Popen([VERSECUE, "setup"], env=env, start_new_session=True, **streams)
         try:
             listing = person.answers("Which input", "99")
             desk.play(0.3 * np.sin(np.arange(16_000 * 60) / 5), channels=[5])
@@ -61,8 +63,10 @@ def test_the_guide_finds_the_pulpits_channel_and_shows_a_sample_verse(places, tm
             person.answers("█")
             person.answers("speaker? [5]")
             assert "Channel 5 peaks at" in person.answers("want to set up", "6, 7")
-            for question, answer in [("host [", "no such:host"), ("port [", ""), ("unseen", "secret")]:
-                person.answers(question, answer)
+            person.answers("host [", "no such:host")
+            person.answers("port [")
+            person.sees("unseen")
+            person.answers("): ", "secret")  # what is typed before the prompt's last space is thrown away
             assert "vmix.host" in person.answers("Answer again?", "n")
             person.answers("folder [", verse.parent)
             person.sees("should be on its screen")

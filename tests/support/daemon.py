@@ -11,11 +11,14 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import psutil
 import tomlkit
 
-from tests.support.rigs import free_port, wait_for
+from tests.support.rigs import free_port, require, wait_for
 
 VERSECUE = str(Path(sys.executable).with_name("versecue"))
+PATIENCE_S = 180
+MODEL_PARTS = ("audio", "speech", "semantic")
 _HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -26,8 +29,30 @@ def versecue(home, *arguments, env=None, **options):
     return subprocess.run(command, env=env, text=True, capture_output=True, timeout=240, **options)
 
 
+def unshared(option):
+    """A prefix that gives a command its own mounts (-m), or no network (-n)."""
+    require("unshare")
+    if subprocess.run(["unshare", "-r", option, "true"], capture_output=True).returncode:
+        require("user namespaces")
+    return ["unshare", "-r", option]
+
+
+def patched(code):
+    """A prefix that runs this code first, in the daemon's own process."""
+    then = "import sys\nfrom versecue.daemon.cli import main\ndel sys.argv[0]\nmain()"
+    return [sys.executable, "-c", f"{code}\n{then}"]
+
+
+def is_gone(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
 class Daemon:
-    def __init__(self, home, config="", arguments=("--input", "none"), env=None, prefix=()):
+    def __init__(self, home, config="", arguments=("--input", "none"), env=None, prefix=(), slow=()):
+        """`start` does not wait for the parts named in `slow`, nor for those that load a model."""
+        self._slow = {*MODEL_PARTS, *slow}
         self.home = Path(home)
         self.port = free_port()
         self.osc_port = free_port(socket.SOCK_DGRAM)
@@ -58,15 +83,15 @@ class Daemon:
             )
 
     def start(self):
-        """Returns once HTTP answers and quotations can be found."""
+        """Returns once every part but the slow ones is ready, off or faulty."""
         self.spawn()
-        wait_for(self._is_up, patience_s=180)
+        wait_for(self._is_up, PATIENCE_S)
 
     def stop(self, signal_number=signal.SIGTERM):
         """Returns the exit status."""
         self.process.send_signal(signal_number)
         try:
-            return self.process.wait(20)
+            return self.process.wait(60)
         finally:
             self.process.kill()
 
@@ -95,6 +120,20 @@ class Daemon:
     def health(self, name):
         return self.status()["integrations"].get(name, {"state": "absent", "cause": "", "cure": ""})
 
+    def reaches(self, name, *states):
+        wait_for(lambda: self.health(name)["state"] in states, PATIENCE_S)
+
+    def child(self, module):
+        """The process that runs this module, such as "speech.worker"."""
+
+        def found():
+            for process in psutil.Process(self.process.pid).children():
+                with contextlib.suppress(psutil.NoSuchProcess):  # a child may be on its way in or out
+                    if "".join(process.cmdline()).endswith(module):
+                        return process
+
+        return wait_for(found, PATIENCE_S)
+
     def command(self, name, value=None):
         return self.post("/api/v1/command", command=name, value=value)
 
@@ -104,7 +143,8 @@ class Daemon:
     def _is_up(self):
         assert self.process.poll() is None, self.log
         with contextlib.suppress(OSError):
-            return self.health("bibles")["state"] != "starting"
+            healths = self.status()["integrations"]
+            return {name for name, each in healths.items() if each["state"] == "starting"} <= self._slow
 
 
 @contextlib.contextmanager
