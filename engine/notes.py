@@ -25,12 +25,15 @@ _HIDDEN = re.compile(
     r"\]\([^()\s]{0,2000}\)|https?://\S+|<!--[^>]{0,2000}-->|</?[a-z][^<>]{0,200}>|~~[^~\n]+~~"
 )
 _EMPHASIS = re.compile(r"[*_`\\]")
-# "Romans / 8:28", and "as in 1 / John 1:9" at the end of a full line: "Point 1 / John 3:16" is two things.
+# "Romans / 8:28", "8:28- / 30", and "as in 1 / John 1:9" at the end of a full line.
+# "Point 1 / John 3:16" is two things.
 _WRAP_IN_REFERENCE = re.compile(
-    r"(?<=[A-Za-z])\n(?=\d+:\d)|(?<=.{50} [123])(?<=(?: in| to| at| of|ead|see|and|rom|..[.,;]) .)\n(?=[A-Z])"
+    r"(?<=[A-Za-z])\n(?=\d+:\d)|(?<=\d[-–])\n(?=\d)"
+    r"|(?<=.{50} [123])(?<=(?: in| to| at| of|ead|see|and|rom|..[.,;]) .)\n(?=[A-Z])"
 )
-_LIST_NUMBER = re.compile(r"^[ \t#>(]*\d+[.)][ \t]+", re.MULTILINE)  # "1. John 3:16" is not 1 John
-_WORD_CHARACTERS = {"tab": " ", "br": "\n", "cr": "\n", "p": "\n", "noBreakHyphen": "-"}
+# "1. John 3:16" is not 1 John, nor is a numbered row of a table; and a raised number is a footnote's.
+_OTHER_NUMBER = re.compile(r"^[ \t#>(|]*\d+(?:[.)][ \t]| *[|\t])|[⁰¹²³⁴-⁹]+", re.MULTILINE)
+_WORD_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "p": "\n", "noBreakHyphen": "-"}
 _WORD_UNSEEN = {"del", "moveFrom", "Fallback", "pPr"}
 
 
@@ -48,7 +51,7 @@ def read_notes(path: Path) -> list[Passage]:
     else:
         text = html.unescape(_EMPHASIS.sub("", _HIDDEN.sub(" ", read_text(path, TEXT_LIMIT_MB))))
         text = _WRAP_IN_REFERENCE.sub(" ", text)
-    passages = find_references(_LIST_NUMBER.sub("", text))
+    passages = find_references(_OTHER_NUMBER.sub(" ", text))
     if len(passages) > MOST_PASSAGES:
         raise Problem(f"{path.name} has more than {MOST_PASSAGES} references.", "Keep one sermon in a file.")
     return passages

@@ -46,15 +46,19 @@ def hear_transcript(path: Path) -> Iterator[Heard]:
     if not text.strip():
         raise Problem(f"{path} is empty.", "Export the transcript again.")
     if suffix == ".json" or _OPENS_AS_JSON.match(text):
-        return _hear_cues(read_whisper(text, path))
+        return _hear_cues(_untagged(read_whisper(text, path)))
     if suffix in (".srt", ".vtt") or _OPENS_AS_CAPTIONS.match(text):
-        return _hear_cues(unroll(read_captions(text, path)))
+        return _hear_cues(unroll(_untagged(read_captions(text, path))))
     return _hear_text(text)
 
 
-def _hear_cues(cues: Sequence[Cue]) -> Iterator[Heard]:
+def _untagged(cues: Sequence[Cue]) -> list[Cue]:
     texts = without_speakers([cue.text for cue in cues])
-    spoken = ((cue, words) for cue, words in zip(cues, map(cue_words, texts), strict=True) if words)
+    return [Cue(cue.start, cue.end, text) for cue, text in zip(cues, texts, strict=True)]
+
+
+def _hear_cues(cues: Sequence[Cue]) -> Iterator[Heard]:
+    spoken = ((cue, words) for cue in cues if (words := cue_words(cue.text)))
     t = 0.0
     for (cue, words), following in _with_next(spoken):
         # Rounded, so that a gap counts the same in every format.

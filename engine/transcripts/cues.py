@@ -12,6 +12,7 @@ from versecue.engine.transcripts.markup import without_markup
 
 LONGEST_H = 100
 ROLLING_LINES = 4  # the most that a rolling caption keeps on screen
+ROLLING_WORDS = range(40, 2, -1)  # what may repeat where a converter has joined those lines, longest first
 
 _CLOCK = r"(?:(\d{1,4}):)?([0-5]?\d):([0-5]?\d)(?:[.,](\d{1,6}))?"
 _TIMING = re.compile(rf"(\[)?{_CLOCK} *--> *{_CLOCK}(?(1)\](.*)|(?:\s.*)?)")
@@ -117,9 +118,10 @@ def _broken_timing(path: Path, number: int, line: str) -> Problem:
 
 
 def _repeated_words(before: str, text: str) -> int:
-    """How many of the opening words are the closing lines of the cue before."""
+    """How many of the opening words are the close of the cue before."""
     lines, words = before.split("\n")[-ROLLING_LINES:], text.split()
-    endings = (" ".join(lines[first:]).split() for first in range(len(lines)))
+    endings = [" ".join(lines[first:]).split() for first in range(len(lines))]
+    endings += [endings[0][-size:] for size in ROLLING_WORDS if size < len(endings[0])]
     return next((len(ending) for ending in endings if words[: len(ending)] == ending), 0)
 
 

@@ -10,23 +10,30 @@ Word = tuple[str, bool]  # and whether it is sung
 SUNG_LINE_WORDS = 16  # how far a mark of singing reaches in untimed text
 SUNG_STANZA_WORDS = 60  # and how far, when a second note closes it
 
-_STYLING = re.compile(r"</?[A-Za-z][^<>]{0,200}>|<\d[\d:.]{4,12}>|\{\\[^{}]{0,200}\}|[\u200b-\u200f\ufeff]")
+_STYLING = re.compile(
+    r"</?[A-Za-z][^<>]{0,200}>|<\d[\d:.]{4,12}>|\{\\[^{}]{0,200}\}|\*\*|[\u200b-\u200f\ufeff]"
+)
 _BREAK = re.compile(r"<br ?/?>|\\N", re.IGNORECASE)
 _TURN = re.compile(
-    r">>+|^[ \t]*[-–—][ \t]|[\[(]\d+(?::\d\d){2}[.,\d]*[\])]|\[\d+:\d\d[.,\d]*\]", re.MULTILINE
+    r">>+|^[ \t]*[-–—][ \t]|[\[(]\d+(?::\d\d){2}[.,\d]*[\])]|\[\d+:\d\d[.,\d]*\]|\(\d+:\d\d\)(?=:)",
+    re.MULTILINE,
 )
 _ROLE = r"speaker|pastor|preacher|reader|rev(?:erend)?\.?|minister|priest|leader|congregation|narrator"
 _NAME = r"[A-Z][\w.'’-]{0,20}"
 _ROLE_TAG = re.compile(
-    rf"^[ \t]*(?:(?i:{_ROLE})(?:[ _]?\d+|(?: {_NAME}){{0,3}})[ \t]*:|\[(?i:speaker)[^\]]{{0,20}}\]:?)",
+    rf"^[ \t]*(?:(?i:{_ROLE})(?:[ _]?\d+|(?: {_NAME}){{0,3}})[ \t]*:|\[(?i:speaker)[^\]]{{0,20}}\]:?"
+    r"|(?i:speaker)[ _]\d+[ \t]*$)",
     re.MULTILINE,
 )
 # "Romans: chapter 8" and "John 3: 16" are speech.
 _NAME_TAG = re.compile(
     rf"^[ \t]*[\[(]?{_NAME}(?: {_NAME}){{0,2}}[\])]?[ \t]*:(?!\S)(?! +(?i:chapter))", re.MULTILINE
 )
-_CLOCK_LINE = re.compile(r"\d{1,3}(?::\d\d){1,2}")
-_HEADING = re.compile(rf"\[?{_NAME}(?: [\w.'’-]{{1,20}}){{0,3}}?\]?([ \t]+\(?)({_CLOCK_LINE.pattern})\)?:?")
+_CLOCK = r"\d{1,3}(?::\d\d){1,3}(?:[.,]\d+)?"
+_TIME = rf"(?:{_CLOCK}|\d+\.\d+s)"
+_OPENING_TIMES = re.compile(rf"\s*[\[(]?{_TIME}(?: ?(?:[-–,]|-+>) ?{_TIME})?[\])]?(?: ?[-–:])?(?!\S)")
+_NO_VERSE = re.compile(r"\W*(?:0|\d+:\d+:)")  # no chapter begins with 0, and no reference has hours
+_HEADING = re.compile(rf"\[?{_NAME}(?: [\w.'’-]{{1,20}}){{0,3}}?\]?([ \t]+\(?)({_CLOCK})\)?:?")
 _SOUNDS = "music|sing|sung|song|laugh|applau|clap|cough|cheer|inaudible|silence|pause|sigh|noise|chuckl"
 _MARK = re.compile(
     rf"""( [♩♪♫♬🎵🎶]+
@@ -54,15 +61,29 @@ def without_speakers(texts: Sequence[str]) -> Iterator[str]:
 
 
 def without_times(lines: Sequence[str]) -> Sequence[str]:
-    """Meeting tools head each turn with "John  3:16", and a video's page has a time on every other line."""
+    """Meeting tools head each turn with "John  3:16", and other tools open each line with its time."""
     headings = [_HEADING.fullmatch(line.strip()) for line in lines]
     # Only a file that opens with a heading that is no reference, by its spacing or its time, has any.
-    if headings and (first := headings[0]) and (first[1] != " " or re.match(r"0|.*:.*:", first[2])):
-        turns = {place for place, found in enumerate(headings) if found and found[1] == first[1]}
+    if headings and (first := headings[0]) and (first[1] != " " or _NO_VERSE.match(first[2])):
+        turns = {place for place, each in enumerate(headings) if each and each[1] == first[1]}
         if len(turns) > 1:
             return [line for place, line in enumerate(lines) if place not in turns]
-    spoken = [line for line in lines if not _CLOCK_LINE.fullmatch(line.strip())]
-    return spoken if len(lines) - len(spoken) >= max(3, len(lines) / 3) else lines
+    return _without_opening_times(lines)
+
+
+def _without_opening_times(lines: Sequence[str]) -> Sequence[str]:
+    """A wrapped line may open with a spoken "3:16", so a time must look like the file's first."""
+    times = {place: found for place, line in enumerate(lines) if (found := _OPENING_TIMES.match(line))}
+    if not (first := next(iter(times.values()), None)):
+        return lines
+    alone, colons = first[0].strip() == first.string.strip(), first[0].count(":")
+    rests = {
+        place: lines[place][time.end() :] for place, time in times.items() if time[0].count(":") >= colons
+    }
+    rests = {place: rest for place, rest in rests.items() if not (alone and rest.strip())}
+    if len(rests) < max(3, len(lines) / 3) and not (0 in times and _NO_VERSE.match(first[0])):
+        return lines
+    return [rest for place, line in enumerate(lines) if (rest := rests.get(place, line)).strip()]
 
 
 def cue_words(text: str) -> list[Word]:

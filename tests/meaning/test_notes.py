@@ -40,13 +40,21 @@ def test_markdown_gives_the_references_a_reader_sees_in_order(tmp_path, encoding
 
 def test_a_reference_survives_the_wrapping_of_its_line(tmp_path):
     line = "There is forgiveness for everyone who asks, as we read in"
-    (tmp_path / "a.txt").write_text(f"{line} 1\nJohn 1:9 and Romans\n8:1.\nPoint 1\nJohn 3:16")
-    assert read(tmp_path / "a.txt") == ["1John.1.9", "Rom.8.1", "John.3.16"]
+    (tmp_path / "a.txt").write_text(f"{line} 1\nJohn 1:9 and Romans\n8:1-\n2.\nPoint 1\nJohn 3:16")
+    assert read(tmp_path / "a.txt") == ["1John.1.9", "Rom.8.1-Rom.8.2", "John.3.16"]
 
 
 def test_the_number_of_a_point_is_not_the_number_of_a_book(tmp_path):
     (tmp_path / "a.md").write_text("1. John 3:16\n## 2) John 1:1\n3. 1 John 1:9")
     assert read(tmp_path / "a.md") == ["John.3.16", "John.1.1", "1John.1.9"]
+
+
+@pytest.mark.parametrize(
+    "text", ["1\tJohn 3:16", "| 1 | John 3:16 | love |", "John 3:16¹", "John 3:16 ²For God"]
+)
+def test_the_number_of_a_row_or_a_footnote_is_no_part_of_a_reference(tmp_path, text):
+    (tmp_path / "a.md").write_text(text, "utf-8")
+    assert read(tmp_path / "a.md") == ["John.3.16"]
 
 
 def test_a_word_document_is_read_through_runs_tables_and_tracked_changes(tmp_path):
@@ -145,3 +153,4 @@ async def test_the_playlist_follows_the_folder(library, tmp_path, monkeypatch):
     await eventually(lambda: hub.status()["playlist"] == ["Ps.100.1"])
     assert ".docx" in hub.healths["notes"].cure
     task.cancel()
+    await asyncio.gather(task, return_exceptions=True)

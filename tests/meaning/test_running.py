@@ -20,7 +20,12 @@ def hub(small_library):
 
 
 def workers():
-    return [child for child in psutil.Process().children() if "meaning.worker" in " ".join(child.cmdline())]
+    found = []
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.NoSuchProcess):  # another test's, which is just ending
+            if meaning.WORKER in " ".join(child.cmdline()):
+                found.append(child)
+    return found
 
 
 @contextlib.asynccontextmanager

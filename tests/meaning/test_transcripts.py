@@ -1,5 +1,6 @@
 import json
 import textwrap
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -112,6 +113,37 @@ def test_rolling_captions_say_each_word_once(hear):
     assert words(hear("a.vtt", YOUTUBE)) == SAID
 
 
+@pytest.mark.parametrize(("tag", "between"), [("", " "), ("PASTOR: ", "\n")])
+def test_rolling_captions_may_have_joined_lines_or_a_tag_on_every_cue(hear, tag, between):
+    shown = pairwise(["", "turn with me", "to John 3:16", "for God so", "loved the world"])
+    cues = (
+        f"00:00:0{n},000 --> 00:00:0{n},900\n{tag}{between.join(lines).strip()}\n\n"
+        for n, lines in enumerate(shown)
+    )
+    assert words(hear("a.srt", "".join(cues))) == SAID
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "{0}:16 ",
+        "({0}:16) ",
+        "00:0{0}:16 Mark: ",
+        "[00:0{0}:16 - 00:0{0}:19] ",
+        "[{0}.16s -> {0}.90s] ",
+        "0:0{0}:16.000,0:0{0}:19.000\n",
+        "00:0{0}:16:00 - 00:0{0}:19:12\nSpeaker 1\n",
+        "Speaker {0}\n",
+        "James (0{0}:16): ",
+        "**Pastor John:** ",
+    ],
+)
+def test_what_a_tool_puts_before_each_line_is_not_heard(hear, opening):
+    lines = ["turn with me to John", "3:16 for God so loved the world"]
+    text = "\n".join(opening.format(n * 3) + line for n, line in enumerate(lines))
+    assert words(hear("a.txt", text)) == SAID
+
+
 def test_a_line_that_was_said_twice_is_heard_twice(hear):
     cues = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\nnext verse\n\n" for n in (1, 2))
     assert words(hear("a.srt", cues)) == "next verse next verse"
@@ -142,6 +174,7 @@ def test_plain_text_is_the_same_however_it_is_wrapped(hear, width):
             "hear this from Romans: chapter 8 John 3: 16",
         ),
         ("0:00\nturn to John\n0:03\nthree\n1:00:05\nsixteen", "turn to John three sixteen"),
+        ("00:00:01 turn to John\n3:16 now\n00:00:05 and read", "turn to John 3:16 now and read"),
         ("[00:00:04] as it says (John 3:16)", "as it says (John 3:16)"),
     ],
 )
