@@ -31,7 +31,6 @@ WORDING_MATCH = 0.7
 # Log odds, fitted by softmax regression to benchmarks/data/search-queries.tsv and to fragments of random
 # verses, which keep well-known verses from crowding out the rest.
 WORDS, ORDER, WHOLE, COSINE, NAMED_TOPIC, NEAR_TOPIC, FAMILIAR = 11.0, 10.0, 5.0, 23.0, 15.0, 16.0, 3.0
-NAMED_BOOK = 20.0  # not a filter, because people misremember where a verse is
 _BEST = WORDS + ORDER + WHOLE + COSINE + FAMILIAR
 
 _MEANT_AS_REFERENCE = re.compile(r"(?:\d ?)?\w+\.? ?\d+[:. ]+\d+")
@@ -89,10 +88,12 @@ class Search:
             meaning = Meaning(likeness)
             scores += COSINE * meaning.cosine + NEAR_TOPIC * meaning.topic
             found |= meaning.related
+        candidates = np.flatnonzero(found)
         if query.book:
             first = Ref(query.book, 1, 1).index
-            scores[first : first + sum(query.book.verse_counts)] += NAMED_BOOK
-        candidates = np.flatnonzero(found)
+            candidates = candidates[
+                (first <= candidates) & (candidates < first + sum(query.book.verse_counts))
+            ]
         hits = [
             self._hit(
                 Ref.at(index),

@@ -80,8 +80,8 @@ def test_asking_is_not_part_of_the_subject():
         ("light in the gospel of John?", "John"),
     ],
 )
-def test_a_named_book_comes_first(finder, query, book):
-    assert {hit.ref.book.osis for hit in finder.find(query, 3)} == {book}
+def test_only_the_named_book_is_searched(finder, query, book):
+    assert {hit.ref.book.osis for hit in finder.find(query, 10)} == {book}
 
 
 def test_every_description_is_of_verses_that_exist_and_is_said_once():
