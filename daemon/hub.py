@@ -154,6 +154,7 @@ class Hub:
             "hold": state.hold,
             "listening": state.listening,
             "translation": state.translation,
+            "translations": [each.name for each in self.pipeline.library.translations],
             "opacity": state.opacity,
             "restraints": list(state.restraints),
             "queue": [str(suggestion.ref) for suggestion in state.queue],
@@ -190,6 +191,9 @@ class HubLink:
 
     def report(self, health: Health) -> None:
         self.hub.report(self.name, health)
+
+    def pause(self, paused: bool) -> None:
+        self.hub.publish(self.hub.pipeline.pause(paused, self.hub.now()))
 
     def restrain(self, reason: str | None) -> None:
         self.hub.publish(self.hub.pipeline.restrain(self.name, reason, self.hub.now()))

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from versecue.daemon import bibles, listening, meaning, notes, registry
 from versecue.daemon.hub import Hub, HubLink
+from versecue.daemon.listening.backlog import Backlog
+from versecue.daemon.listening.recogniser import recognise
+from versecue.daemon.listening.sources import hear_desk
 from versecue.daemon.local_socket import server as local_socket
 from versecue.daemon.places import Places
 from versecue.daemon.settings import Settings
@@ -29,7 +32,7 @@ class Plan:
     def before_surfaces(self, settings: Settings) -> dict[str, Part]:
         hub, places = self.hub, self.places
         return {
-            "audio": self._listening(settings),
+            **self._listening(settings),
             bibles.HEALTH: Part(partial(bibles.keep_current, hub, places)),
             "notes": Part(partial(notes.run, settings.notes, hub, places.notes), settings.notes),
         }
@@ -55,15 +58,24 @@ class Plan:
             ),
         }
 
-    def _listening(self, settings: Settings) -> Part:
+    @cached_property
+    def _backlog(self) -> Backlog:
+        return Backlog(self.hub)
+
+    def _listening(self, settings: Settings) -> dict[str, Part]:
+        hub, cache, audio, speech = self.hub, self.places.cache, settings.audio, settings.speech
         if self.source is None:
-            return Part(self._stay_deaf, finite=True)
-        audio = settings.audio
-        if isinstance(self.source, str) and self.source:
+            return {"audio": Part(self._stay_deaf, finite=True)}
+        if isinstance(self.source, Path):
+            attempt = partial(listening.listen, self.source, audio, speech, cache, hub)
+            return {"audio": Part(attempt, speech, finite=True, costly=True)}
+        if self.source:
             audio = audio.model_copy(update={"device": self.source})
-        file = self.source if isinstance(self.source, Path) else None
-        attempt = partial(listening.listen, file, audio, settings.speech, self.places.cache, self.hub)
-        return Part(attempt, (file or audio, settings.speech), finite=file is not None, costly=True)
+        # Apart, so that another channel, or an unplugged desk, does not unload the model.
+        return {
+            "audio": Part(partial(hear_desk, audio, self._backlog, hub), audio),
+            "speech": Part(partial(recognise, speech, cache, self._backlog, hub), speech, costly=True),
+        }
 
     async def _stay_deaf(self) -> None:
         self.hub.report("audio", Health("off", "Started with --input none."))

@@ -50,6 +50,18 @@ def test_buttons_work_while_speech_is_killed_and_the_sound_server_frozen_and_bot
 
 
 @pytest.mark.rig
+def test_choosing_another_channel_reopens_the_desk_and_keeps_the_model(tmp_path):
+    with virtual_desk() as desk, daemon(tmp_path, arguments=["--input", desk.name], env=desk.env) as running:
+        running.reaches("speech", "ready")
+        recogniser = running.child("speech.worker")
+        running.configure("[audio]\nchannels = [60]")
+        wait_for(lambda: "60" in running.health("audio")["cause"], PATIENCE_S)
+        running.configure("[audio]\nchannels = [5]")
+        running.reaches("audio", "ready", "warning")
+        assert running.child("speech.worker") == recogniser
+
+
+@pytest.mark.rig
 def test_the_demo_is_heard_with_no_network_and_kill_9_leaves_no_process_behind(tmp_path):
     running = Daemon(tmp_path, arguments=["--demo", "--json"], prefix=unshared("-n"))
     running.spawn()

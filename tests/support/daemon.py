@@ -127,6 +127,7 @@ class Daemon:
         """The process that runs this module, such as "speech.worker"."""
 
         def found():
+            assert self.process.poll() is None, self.log
             for process in psutil.Process(self.process.pid).children():
                 with contextlib.suppress(psutil.NoSuchProcess):  # a child may be on its way in or out
                     if "".join(process.cmdline()).endswith(module):
