@@ -7,33 +7,32 @@ from pydantic import Field
 
 from versecue.engine.problems import Problem, Unavailable
 from versecue.engine.section import Section
-from versecue.integrations.common.peer import Host, Peer, Port
+from versecue.integrations.common.keepalive import notice_dead_peer
+from versecue.integrations.common.peer import TIMEOUT_S, Host, Peer, Port
 from versecue.integrations.control.osc_router import Mapping, Router
 from versecue.integrations.control.surface import Surface
 from versecue.integrations.link import Health, Link
-from versecue.integrations.osc_wire import Framing, encode, frame, read_packets
+from versecue.integrations.osc_wire import read_packets
 
-PINGS_PER_TIMEOUT = 3
-CURE = "In the console's Show Control settings, turn on OSC RX and TX, and match eos.framing to its TCP mode."
+CURE = "Turn on OSC RX and TX in the console's Show Control settings, and check eos.host and eos.port."
 
 
 class Config(Section):
     host: Host = Field(description="The console's address", examples=["10.101.100.101"])
     port: Port = Field(3032, description="Its OSC TCP port")
-    framing: Framing = Field("length", description="Its TCP mode: length for OSC 1.0, slip for OSC 1.1")
-    timeout_s: float = Field(10, gt=0, description="How long the console may stay silent")
     map: tuple[Mapping, ...] = Field((), description="Its cues, macros and submasters, bound to commands")
 
 
 async def run(config: Config, link: Link) -> None:
     console = Peer("The Eos", config.host, config.port, CURE)
     try:
-        async with asyncio.timeout(config.timeout_s):
+        async with asyncio.timeout(TIMEOUT_S):
             reader, writer = await asyncio.open_connection(config.host, config.port)
         with closing(writer):
+            notice_dead_peer(writer.get_extra_info("socket"))  # the console may say nothing for an hour
             link.report(Health("ready"))
             surface = Surface("Eos", link)
-            await surface.serve(_listen(reader, Router(config.map, surface), config), _ping(writer, config))
+            await surface.serve(_listen(reader, Router(config.map, surface)))
     except OSError as error:
         raise console.unreachable(error) from error
     except Problem as problem:
@@ -41,16 +40,6 @@ async def run(config: Config, link: Link) -> None:
     raise Unavailable(f"The Eos at {console.address} closed the connection.", CURE)
 
 
-async def _listen(reader: asyncio.StreamReader, router: Router, config: Config) -> None:
-    loop = asyncio.get_running_loop()
-    async with asyncio.timeout(config.timeout_s) as silence:
-        async for packet in read_packets(reader):
-            silence.reschedule(loop.time() + config.timeout_s)
-            router.receive(packet)
-
-
-async def _ping(writer: asyncio.StreamWriter, config: Config) -> None:
-    """The console answers each, so silence means a pulled cable, which TCP alone would never report."""
-    while True:
-        writer.write(frame(encode("/eos/ping"), config.framing))
-        await asyncio.sleep(config.timeout_s / PINGS_PER_TIMEOUT)
+async def _listen(reader: asyncio.StreamReader, router: Router) -> None:
+    async for packet in read_packets(reader):
+        router.receive(packet)

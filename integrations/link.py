@@ -42,3 +42,6 @@ class Link(Protocol):
 
     def restrain(self, reason: str | None) -> None:
         """Let speech only suggest, until None is given or this attempt ends."""
+
+    def pause(self, paused: bool) -> None:
+        """Stop hearing for a while. Unlike `listen` it is never saved, and `listen` outranks it."""

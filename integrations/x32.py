@@ -6,7 +6,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from versecue.engine.commands import Command
 from versecue.engine.section import Section
 from versecue.integrations.common.peer import Host, Peer, Port
 from versecue.integrations.control.osc_router import Mapping, Router
@@ -14,7 +13,8 @@ from versecue.integrations.control.surface import Surface
 from versecue.integrations.link import Health, Link
 from versecue.integrations.osc_wire import Message, encode
 
-RENEWALS_PER_TIMEOUT = 4
+RENEW_S = 2  # the desk forgets a subscriber after 10 s
+SILENCE_S = 8
 CURE = "Check that it is on, and x32.host. An X Air needs x32.port = 10024."
 
 
@@ -24,42 +24,39 @@ class Config(Section):
     pulpit_channels: tuple[Annotated[int, Field(ge=1, le=32)], ...] = Field(
         (), description="Listening pauses while all of these channels are muted"
     )
-    # At most 30, or the renewals would come too late: the desk forgets a subscriber after 10 s.
-    timeout_s: float = Field(8, gt=0, le=30, description="How long the desk may stay silent")
     map: tuple[Mapping, ...] = Field((), description="Its controls, bound to commands")
 
 
 async def run(config: Config, link: Link) -> None:
     surface = Surface("X32", link)
-    pulpit = _Pulpit(config.pulpit_channels, surface)
+    pulpit = _Pulpit(config.pulpit_channels, link)
     try:
-        async with asyncio.timeout(config.timeout_s) as silence:
+        async with asyncio.timeout(SILENCE_S) as silence:
             transport, _ = await asyncio.get_running_loop().create_datagram_endpoint(
                 lambda: _Desk(config, surface, pulpit, silence), remote_addr=(config.host, config.port)
             )
             with closing(transport):
-                await surface.serve(_subscribe(transport, pulpit, config), pulpit.yield_to_operator())
+                await surface.serve(_subscribe(transport, pulpit))
     except OSError as error:
         raise Peer("The sound desk", config.host, config.port, CURE).unreachable(error) from error
     finally:
-        pulpit.resume()  # a lost desk must not leave the service unheard
+        link.pause(False)  # a lost desk must not leave the service unheard
 
 
-async def _subscribe(transport: asyncio.DatagramTransport, pulpit: "_Pulpit", config: Config) -> None:
+async def _subscribe(transport: asyncio.DatagramTransport, pulpit: "_Pulpit") -> None:
     """Asking for the mutes each time mends a lost packet; `/info` is answered even with none to ask for."""
     while True:
         for address in ("/xremote", "/info", *pulpit.unmuted):
             transport.sendto(encode(address))
-        await asyncio.sleep(config.timeout_s / RENEWALS_PER_TIMEOUT)
+        await asyncio.sleep(RENEW_S)
 
 
 class _Pulpit:
-    """Pauses listening as the last microphone is muted, and ends only a pause of its own making."""
+    """Pauses listening as the last microphone is muted."""
 
-    def __init__(self, channels: tuple[int, ...], surface: Surface) -> None:
+    def __init__(self, channels: tuple[int, ...], link: Link) -> None:
         self.unmuted: dict[str, bool | None] = dict.fromkeys(f"/ch/{number:02}/mix/on" for number in channels)
-        self._surface = surface
-        self._paused = False
+        self._link = link
 
     def hear(self, message: Message) -> bool:
         """Whether it is news, rather than an answer to our own asking."""
@@ -71,26 +68,12 @@ class _Pulpit:
         if now == before:
             return False
         self.unmuted[message.address] = now
-        if now:
-            self.resume()
-        elif all(on is False for on in self.unmuted.values()) and self._surface.link.state.listening:
-            self._surface.send(Command("listen", False))
-            self._paused = True
+        self._link.pause(all(on is False for on in self.unmuted.values()))
         return before is not None
-
-    def resume(self) -> None:
-        if self._paused:
-            self._paused = False
-            self._surface.send(Command("listen", True))
-
-    async def yield_to_operator(self) -> None:
-        async for state in self._surface.link.follow():
-            self._paused &= not state.listening
 
 
 class _Desk(asyncio.DatagramProtocol):
     def __init__(self, config: Config, surface: Surface, pulpit: _Pulpit, silence: asyncio.Timeout) -> None:
-        self._timeout_s = config.timeout_s
         self._link = surface.link
         self._router = Router(config.map, surface)
         self._pulpit = pulpit
@@ -99,7 +82,7 @@ class _Desk(asyncio.DatagramProtocol):
     def datagram_received(self, data: bytes, addr: object) -> None:
         if self._silence.expired():
             return
-        self._silence.reschedule(asyncio.get_running_loop().time() + self._timeout_s)
+        self._silence.reschedule(asyncio.get_running_loop().time() + SILENCE_S)
         self._link.report(Health("ready"))
         for message in self._router.messages(data):
             if self._pulpit.hear(message):

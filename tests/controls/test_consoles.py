@@ -2,15 +2,20 @@
 
 import asyncio
 import contextlib
+import signal
+import socket
 
 import pytest
 from pythonosc import slip
 from pythonosc.osc_message import OscMessage
 
+from tests.support.daemon import Daemon
 from tests.support.link import eventually
 from tests.support.osc import message, sized
 from tests.support.rigs import free_port
+from versecue.daemon.hub import Hub, HubLink
 from versecue.engine.commands import Command
+from versecue.engine.pipeline import Pipeline
 from versecue.engine.problems import Unavailable
 from versecue.integrations import eos, x32
 
@@ -23,18 +28,16 @@ async def eos_console(link, **settings):
     async with await asyncio.start_server(lambda *ends: callers.put_nowait(ends), "127.0.0.1", 0) as server:
         config = eos.Config(host="127.0.0.1", port=server.sockets[0].getsockname()[1], **settings)
         async with link.running(eos, config) as attempt:
-            reader, writer = await callers.get()
+            _, writer = await callers.get()
             with contextlib.closing(writer):
-                yield reader, writer, attempt
+                yield writer, attempt
 
 
-@pytest.mark.parametrize(("framing", "framed"), [("length", sized), ("slip", slip.encode)])
-async def test_an_eos_cue_and_a_submaster_bump_give_commands(link, framing, framed):
+@pytest.mark.parametrize("framed", [sized, slip.encode])
+async def test_an_eos_cue_and_a_submaster_bump_give_commands(link, framed):
     bump = "/eos/out/event/sub/3"
     mappings = [{"address": bump, "command": "hold"}]
-    async with eos_console(link, framing=framing, map=mappings) as (reader, writer, attempt):
-        ping = framed(message("/eos/ping"))
-        assert await reader.readexactly(len(ping)) == ping
+    async with eos_console(link, map=mappings) as (writer, attempt):
         packets = [message("/eos/out/cmd", "LIVE"), message(bump, 1), message(bump, 0)]
         writer.write(b"".join(map(framed, [*packets, message("/rhema/confidence", 0.9)])))
         writer.close()
@@ -43,10 +46,17 @@ async def test_an_eos_cue_and_a_submaster_bump_give_commands(link, framing, fram
     assert link.commands == [Command("hold"), Command("confidence", 0.9)]
 
 
-async def test_a_silent_eos_is_given_up_on(link):
-    async with eos_console(link, timeout_s=0.5) as (_, _, attempt):
-        with pytest.raises(Unavailable, match=r"did not answer.*eos\.framing"):
-            await attempt
+async def test_the_system_is_asked_to_notice_an_eos_whose_cable_is_pulled(link, monkeypatch):
+    opened, open_connection = [], asyncio.open_connection
+
+    async def watched(*address):
+        opened.append(await open_connection(*address))
+        return opened[0]
+
+    monkeypatch.setattr(asyncio, "open_connection", watched)
+    async with eos_console(link):
+        await eventually(lambda: link.health.state == "ready")
+        assert opened[0][1].get_extra_info("socket").getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
 
 
 async def test_an_absent_eos_is_named(link):
@@ -62,6 +72,7 @@ class Desk(asyncio.DatagramProtocol):
 
     def connection_made(self, transport):
         self.transport = transport
+        self.port = transport.get_extra_info("sockname")[1]
 
     def datagram_received(self, data, sender):
         address = OscMessage(data).address
@@ -83,52 +94,75 @@ class Desk(asyncio.DatagramProtocol):
         await eventually(lambda: self.renewals >= enough)
 
 
-@contextlib.asynccontextmanager
-async def x32_desk(link, **settings):
-    def direct(command):
-        link.commands.append(command)
-        if command.name == "listen":
-            link.set(listening=command.value)
-
-    link.command = direct
-    loop = asyncio.get_running_loop()
-    transport, desk = await loop.create_datagram_endpoint(Desk, local_addr=("127.0.0.1", 0))
-    port = transport.get_extra_info("sockname")[1]
+@pytest.fixture
+async def desk(monkeypatch):
+    monkeypatch.setattr(x32, "RENEW_S", 0.05)
+    monkeypatch.setattr(x32, "SILENCE_S", 60)
+    transport, desk = await asyncio.get_running_loop().create_datagram_endpoint(Desk, ("127.0.0.1", 0))
     with contextlib.closing(transport):
-        async with link.running(
-            x32, x32.Config(host="127.0.0.1", port=port, timeout_s=1, **settings)
-        ) as task:
-            await eventually(lambda: link.health.state == "ready")
-            yield desk, task
+        yield desk
 
 
-async def test_listening_pauses_while_every_pulpit_microphone_is_muted(link):
-    mappings = [{"address": BUTTON, "command": "clear"}]
-    async with x32_desk(link, pulpit_channels=[1, 2], map=mappings) as (desk, _):
-        for address, value in [(MIC, 0), (BUTTON, 127), (BUTTON, 0), (LAPEL, 0), (MIC, 1)]:
-            desk.move(address, value)
-        await eventually(lambda: len(link.commands) >= 3)
-    assert link.commands == [Command("clear"), Command("listen", False), Command("listen", True)]
-
-
-async def test_the_operator_outranks_the_mute(link):
-    async with x32_desk(link, pulpit_channels=[1]) as (desk, _):
-        desk.move(MIC, 0)
-        await eventually(lambda: not link.state.listening)
-        link.set(listening=True)
+@contextlib.asynccontextmanager
+async def subscribed(link, desk, **settings):
+    async with link.running(x32, x32.Config(host="127.0.0.1", port=desk.port, **settings)) as attempt:
         await desk.renewed()
-        assert link.state.listening
-        link.set(listening=False)
+        yield attempt
+
+
+async def test_listening_pauses_while_every_pulpit_microphone_is_muted(link, desk):
+    async with subscribed(link, desk, pulpit_channels=[1, 2], map=[{"address": BUTTON, "command": "clear"}]):
+        for address, value in [(MIC, 0), (BUTTON, 127), (BUTTON, 0)]:
+            desk.move(address, value)
+        await eventually(lambda: link.commands)
+        assert (link.health.state, link.paused) == ("ready", False)
+        desk.move(LAPEL, 0)
+        await eventually(lambda: link.paused)
+        desk.move(MIC, 1)
+        await eventually(lambda: not link.paused)
+    assert link.commands == [Command("clear")]
+
+
+@pytest.mark.parametrize("listen", [True, False])
+async def test_the_operator_outranks_the_mute(link, desk, library, listen):
+    hub = Hub(Pipeline(library))
+    link.pause = HubLink(hub, "x32").pause
+    async with subscribed(link, desk, pulpit_channels=[1]):
+        desk.move(MIC, 0)
+        await eventually(lambda: not hub.state.listening)
+        hub.command(Command("listen", listen))
+        await desk.renewed()
+        assert hub.state.listening is listen
         desk.move(MIC, 1)
         await desk.renewed()
-    assert not link.state.listening
+    assert hub.state.listening is listen
 
 
-async def test_an_unreported_mute_is_found_and_a_lost_desk_ends_the_pause(link):
-    async with x32_desk(link, pulpit_channels=[1]) as (desk, attempt):
+async def test_an_unreported_mute_is_found_and_a_lost_desk_ends_the_pause(link, desk, monkeypatch):
+    async with subscribed(link, desk, pulpit_channels=[1]) as attempt:
         desk.values[MIC] = 0
-        await eventually(lambda: not link.state.listening)
-        desk.transport.close()
+        await eventually(lambda: link.paused)
+        monkeypatch.setattr(x32, "SILENCE_S", 0)
+        desk.move(BUTTON, 0)  # its last word
         with pytest.raises(Unavailable, match="sound desk"):
             await attempt
-    assert link.state.listening
+        assert not link.paused
+
+
+async def test_a_crash_during_a_mute_does_not_leave_the_sermon_unheard(desk, tmp_path):
+    async def listening(wanted):
+        await eventually(lambda: daemon.status()["listening"] is wanted)
+
+    daemon = Daemon(tmp_path, f"[x32]\nhost = '127.0.0.1'\nport = {desk.port}\npulpit_channels = [1]")
+    desk.values[MIC] = 0
+    try:
+        await asyncio.to_thread(daemon.start)
+        await listening(False)
+        daemon.command("goto", "John 3:16")  # once it is answered, the state has been saved
+        daemon.stop(signal.SIGKILL)
+        desk.values[MIC] = 1
+        await asyncio.to_thread(daemon.start)
+        assert daemon.status()["live_ref"] == "John.3.16"
+        await listening(True)
+    finally:
+        daemon.stop()

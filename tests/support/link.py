@@ -32,6 +32,7 @@ class FakeLink:
         self.healths = {}
         self.commands = []
         self.restraint = None
+        self.paused = False
         self._changed = asyncio.Event()
 
     def set(self, **changes):
@@ -53,6 +54,9 @@ class FakeLink:
 
     def restrain(self, reason):
         self.restraint = reason
+
+    def pause(self, paused):
+        self.paused = paused
 
     @contextlib.asynccontextmanager
     async def running(self, integration, config):
