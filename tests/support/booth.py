@@ -28,7 +28,8 @@ class Reply(NamedTuple):
 
 class Booth:
     def __init__(self, library, home, **settings):
-        self.hub = Hub(Pipeline(library, **settings))
+        # Its clock stands still, so that nothing decays or times out on a slow machine.
+        self.hub = Hub(Pipeline(library, **settings), clock=lambda: 0.0)
         self.places = Places(home, home, home, home)
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"

@@ -64,14 +64,14 @@ def test_a_service_is_run_from_the_page_with_every_command(booth, browser, devic
         booth.say("Look at Romans 8:28.")
         expect(card(page, "Rom.8.28")).to_contain_text("all things work together")
         [suggestion] = [each for each in booth.state.queue if str(each.ref) == "Rom.8.28"]
-        expect(card(page, "Rom.8.28").locator(".title")).to_contain_text(
-            f"Reference{suggestion.confidence:.0%}"
-        )
+        expect(card(page, "Rom.8.28").locator(".strategy")).to_have_text("Reference")
+        expect(card(page, "Rom.8.28").locator(".confidence")).to_have_text(f"{suggestion.confidence:.0%}")
         card(page, "Rom.8.28").get_by_text(suggestion.snippet).last.click()
         expect(card(page, "Rom.8.28").locator(".why")).to_be_visible()
         press("Show Romans 8:28")
         expect(live).to_have_text("Romans 8:28")
         booth.say("Now turn to Psalm 23:1.")
+        wait_for(lambda: offered(page) == booth.call(booth.hub.status)["queue"])  # the cards have settled
         press("Dismiss Psalm 23:1")
         expect(card(page, "Ps.23.1")).to_have_count(0)
 
@@ -115,6 +115,22 @@ def test_a_service_is_run_from_the_page_with_every_command(booth, browser, devic
         expect(button(page, "Hold")).to_have_attribute("aria-pressed", "false")
         assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
     assert presses.names == set(COMMANDS)
+
+
+def test_the_longest_reference_is_whole_on_a_card_at_every_width(booth, browser):
+    booth.command("mode", "assist")
+    booth.say("Turn to Second Thessalonians 3:16.")
+    with desk(browser, booth.url, PHONE) as page:
+        expect(page.locator(".card b")).to_have_text("2 Thessalonians 3:16")
+        page.evaluate("document.fonts.ready")
+        for width in (320, 390, 720, 1000):
+            page.set_viewport_size({"width": width, "height": 800})
+            page.wait_for_function(
+                """(width) => document.documentElement.scrollWidth === width
+                    && [...document.querySelectorAll(".title, .title b, #health-summary")]
+                        .every((part) => part.scrollWidth <= part.clientWidth)""",
+                arg=width,
+            )
 
 
 def test_a_card_stays_under_a_finger_while_the_queue_changes(booth, browser):

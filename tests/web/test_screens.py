@@ -30,10 +30,9 @@ WHOLLY_SEEN = """() => [...document.querySelectorAll(".slide:not(.leaving)")].ev
 
 def wear(booth, page, theme):
     booth.command("theme", theme)
-    page.wait_for_function(
-        "(name) => [...document.querySelectorAll('.theme')].every((link) => link.sheet?.href.includes(name))",
-        arg=theme,
-    )
+    expect(page.locator(f'.theme[href*="{theme}"]')).to_have_count(1)
+    expect(page.locator(".theme")).to_have_count(1)  # the old one goes when the new one has loaded
+    expect(page.locator("#screen")).to_have_class("dressed")
 
 
 def test_the_overlay_follows_the_screen_and_is_transparent_around_it(booth, browser):

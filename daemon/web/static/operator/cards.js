@@ -28,18 +28,12 @@ function newCard({ ref, label }) {
   const take = make(
     "button",
     { className: "take", ariaLabel: `Show ${label}` },
-    make(
-      "span",
-      { className: "title" },
-      part("rank", "kbd"),
-      make("b", {}, label),
-      part("strategy"),
-      part("confidence"),
-    ),
+    make("span", { className: "title" }, part("rank", "kbd"), make("b", {}, label), part("confidence")),
     Object.assign(part("verse"), { dir: "auto" }),
   );
   const dismiss = make("button", { className: "dismiss quiet", ariaLabel: `Dismiss ${label}` }, "×");
-  const reason = make("details", {}, make("summary", {}, part("snippet", "q")), part("why", "p"));
+  const summary = make("summary", {}, part("strategy"), part("snippet", "q"));
+  const reason = make("details", {}, summary, part("why", "p"));
   const card = make("li", { className: "card" }, take, dismiss, reason);
   card.dataset.ref = ref;
   for (const [command, button] of Object.entries({ take, dismiss })) {

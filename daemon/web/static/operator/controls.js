@@ -81,6 +81,6 @@ export function startControls() {
     button("hide").ariaPressed = !state.on_air;
     for (const mode of ["auto", "assist"]) button("mode", mode).ariaPressed = state.mode === mode;
     for (const name of ["send_to_live", "add_to_queue"]) button(name).disabled = !state.preview;
-    for (const name of ["next", "prev"]) button(name).disabled = !state.playlist.length;
+    for (const name of ["next", "prev", "clear_playlist"]) button(name).disabled = !state.playlist.length;
   };
 }

@@ -51,7 +51,8 @@ export function startKeys() {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const taken =
       target.matches("select, [type=search]") || (target.type === "range" && SLIDER_KEYS.test(key));
-    const chord = event.ctrlKey || event.metaKey || event.altKey;
+    // Many keyboards need AltGr for brackets, and Windows reports it as Ctrl and Alt.
+    const chord = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     const shortcut = all.find(({ keys }) => keys.includes(key));
     if (!shortcut || taken || chord || byId("desk").inert || document.querySelector("dialog[open]")) return;
     event.preventDefault();

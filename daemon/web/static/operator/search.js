@@ -68,7 +68,9 @@ function search() {
       if (asked?.drawn !== drawn) return; // a slow answer to earlier words
       results.replaceChildren(...rows);
       results.hidden = false;
-      highlight(results.querySelector(".result"));
+      const first = results.querySelector(".result");
+      if (first) highlight(first);
+      else asked = null; // so that Enter asks again after a failure
     });
     asked = { words, drawn };
   }
