@@ -14,13 +14,12 @@ HEALTH = "bibles"
 
 
 async def keep_current(hub: Hub, places: Places) -> None:
-    """One attempt. Buttons and spoken references work while it builds."""
+    """One attempt. While it builds, the translations that were there go on working."""
     library = hub.pipeline.library
     await _index(hub, library, places)
     async for _ in changes(places.bibles):
         found = await in_thread(partial(Library.load, places.cache, places.bibles))
         if _editions(found) != _editions(library):
-            hub.publish(hub.pipeline.use_library(found, None, hub.now()))  # it can be shown at once
             await _index(hub, found, places)
             library = found
         hub.report(HEALTH, _health(found))

@@ -2,6 +2,8 @@
 
 import json
 import sys
+import time
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 bible = typer.Typer(help="Add, list, remove and read translations.", no_args_is_help=True)
 app.add_typer(bible, name="bible")
+
+PICK_UP_PATIENCE_S = 30
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print a line of JSON for each.")]
 
@@ -45,7 +49,8 @@ def add(
         new = replace(imported.translation, name=name or imported.translation.name)
         with shelf.locked(places.bibles):
             shelved = shelf.shelve(new, _library(), places.bibles, named=bool(name), overwrite=overwrite)
-        print(import_summary(imported, shelved))
+        print(import_summary(imported, shelved), flush=True)
+    _wait_for_daemon(shelved.translation.name, places)
 
 
 @bible.command("list")
@@ -100,6 +105,16 @@ def show(
         else:
             lacking = f"; not in {wording.instead_of}" if wording.instead_of else ""
             print(f"{ref.label} ({wording.translation}{lacking})  {wording.text}")
+
+
+def _wait_for_daemon(name: str, places: Places) -> None:
+    """If one is running; so that the very next command can use the new Bible."""
+    from versecue.daemon.local_socket.client import call
+
+    deadline = time.monotonic() + PICK_UP_PATIENCE_S
+    with suppress(Problem):
+        while name not in call(places.socket, "status")["translations"] and time.monotonic() < deadline:
+            time.sleep(0.2)
 
 
 def _library() -> "Library":

@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from tests.support import bibles
+from tests.support.daemon import daemon
 from versecue.daemon import bible_download
 from versecue.daemon.cli.bible import app
 from versecue.engine.problems import Problem
@@ -69,6 +70,14 @@ def test_add_list_show_and_remove(bible, add):
     assert shown[1].startswith("John 11:36 (KJV; not in SPB)  Then said the Jews")
     assert bible("remove", "spb").stdout == "Removed SPB.\n"
     assert "SPB" not in bible("list").stdout
+
+
+def test_the_very_next_command_can_use_an_import(add, shelf, monkeypatch):
+    monkeypatch.setattr("versecue.daemon.cli.bible.PICK_UP_PATIENCE_S", 240)
+    with daemon(shelf.parent) as running:
+        add(WEPT)
+        running.command("translation", "SPB")
+        assert running.status()["translation"] == "SPB"
 
 
 def test_show_prints_the_promised_json(bible):
