@@ -215,3 +215,8 @@ def test_a_file_is_read_however_it_was_saved(read, stated, encoding):
 def test_usfm_typed_with_hard_spaces_or_none_loses_no_verse(read):
     imported = read("\\id JUD\n\\c 1\n\\p\u00a0\\v1 One. \\v\u00a02\u00a0Two. \\v 3\u00a0Three.\n")
     assert texts(imported) == {"Jude.1.1": "One.", "Jude.1.2": "Two.", "Jude.1.3": "Three."}
+
+
+def test_hard_spaces_stay_unless_they_are_all_that_a_verse_has(read):
+    imported = read("\\id JUD\n\\c 1\n\\p \\v 1 Paix à vous\u00a0!\n\\v 2 Mercy\u00a0to\u00a0you\u00a0all.\n")
+    assert texts(imported) == {"Jude.1.1": "Paix à vous\u00a0!", "Jude.1.2": "Mercy to you all."}

@@ -2,11 +2,14 @@ import re
 from importlib.resources import files
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pysword.canons import canons
 
 from tests.support.bibles import verses_of
 from versecue.engine.bible.books import BOOKS, BY_OSIS
 from versecue.engine.bible.importing.numbering import Renumbering
+from versecue.engine.bible.reference import Ref
 
 
 @pytest.fixture
@@ -140,3 +143,13 @@ def test_a_mistyped_verse_number_moves_nothing_else(library, renumber, stray):
     psalms = {at: text for at, text in verses_of(library.get("NHEB"), "Ps").items() if at[1] <= 3}
     verses, left_out = renumber(psalms | {("Ps", 3, stray): "Mistyped."})
     assert (verses, left_out) == (psalms, [f"Psalms 3:{stray}, which the King James numbering lacks"])
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.dictionaries(st.tuples(st.integers(0, 6), st.integers(1, 30)), st.integers(1, 300), max_size=90))
+def test_however_a_book_is_numbered_every_verse_lands_on_one_that_exists(library, lengths):
+    ruth, jonah = BY_OSIS["Ruth"], BY_OSIS["Jonah"]
+    refs = (Ref(ruth, c, v + 1) for c, count in enumerate(ruth.verse_counts, 1) for v in range(count))
+    sound = {(ref.chapter, ref.verse): library.get("NHEB").text(ref) for ref in refs}
+    result = Renumbering({ruth: sound, jonah: {at: "x" * n for at, n in lengths.items()}}, library.get("KJV"))
+    assert result.books[ruth] == sound and all(jonah.has(*at) for at in result.books[jonah])

@@ -30,9 +30,10 @@ def tidy(text: str) -> str:
         text = _GAP_BETWEEN_WORDS.sub(" ", text)
     if "&" in text:
         text = _ESCAPED_TWICE.sub(lambda entity: html.unescape(entity[0]), text)
-    text = text.replace(
-        "â\x80", "â€"
-    )  # garbled punctuation must still look garbled without its control codes
+    if text.count("\u00a0") > text.count(" "):  # pasted from a web page, and it would never wrap
+        text = text.replace("\u00a0", " ")
+    # Garbled punctuation must still look garbled without its control codes.
+    text = text.replace("â\x80", "â€")
     text = _INVISIBLE.sub("", _STRAY_USFM.sub("", _STRONGS.sub("", text)))
     if "”" in text:
         text = _GLUED_AFTER_QUOTE.sub(" ", text)

@@ -65,7 +65,7 @@ def decode(path: Path) -> str:
     data = read_bytes(path, LIMIT_MB)
     if data.endswith(bytes(4)):  # a download that reserved its space, and never filled it
         raise Problem(f"{path.name} is cut short: its end is blank.", GET_IT_AGAIN)
-    encodings = [detect_encoding(data)]
+    encodings: list[str] = [detect_encoding(data)]
     if stated := _DECLARED.search(data[:1024]):
         name = (stated[1] or stated[2]).decode().lower()
         encodings.append("cp1252" if name in ("iso-8859-1", "latin1", "latin-1") else name)
