@@ -75,10 +75,20 @@ def test_ticks_come_every_tenth_of_a_second_and_hurry_through_long_gaps():
     assert len(ticks) < 4000
 
 
-def test_audio_gives_the_same_events_each_time(home):
-    with wave.open(str(home / "opening.wav"), "wb") as file:
+def write_opening(path):
+    with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
         file.writeframes((read_recording(demo_file())[: 7 * RATE] * 32767).astype("<i2").tobytes())
+
+
+def test_audio_plays_in_real_time(home):
+    write_opening(home / "opening.wav")
+    done = versecue(home, "replay", home / "opening.wav", "--realtime", "--json")
+    assert (done.returncode, [ref for _, ref, _ in screen(done)]) == (0, ["John.3.16"])
+
+
+def test_audio_gives_the_same_events_each_time(home):
+    write_opening(home / "opening.wav")
     done = versecue(home, "replay", "opening.wav", "opening.wav", "--json", cwd=home)
     lines = done.stdout.splitlines()
     assert lines[: len(lines) // 2] == lines[len(lines) // 2 :]
