@@ -40,6 +40,7 @@ class Pipeline:
         self._restraints: dict[str, str] = {}
         self._announced = self.state
         self._heard_at = 0.0
+        self._paused = False  # listening is off at the sound desk's word, not the operator's
 
     @property
     def state(self) -> State:
@@ -81,6 +82,7 @@ class Pipeline:
             self._reset()
             return self._changes(t)
         obey(director, command, t, self.themes)
+        self._paused &= command.name != "listen"
         if director.cue is not before or command.name == "clear":
             detector.overruled()
         if (cue := director.cue) and cue is not before:
@@ -90,6 +92,14 @@ class Pipeline:
         if not self.state.listening:
             detector.forget_words()
         return self._changes(t)
+
+    def pause(self, paused: bool, t: float) -> list[Event]:
+        """Stop listening for a while. Unlike `listen` it is never saved, and `listen` outranks it."""
+        if not (self.state.listening if paused else self._paused):
+            return []
+        events = self.command(Command("listen", not paused), t)
+        self._paused = paused
+        return events
 
     def restrain(self, source: str, reason: str | None, t: float) -> list[Event]:
         """While any source gives a reason, speech only suggests."""
@@ -122,7 +132,10 @@ class Pipeline:
     def save(self, t: float) -> dict[str, Any]:
         context = self._detector.context
         opened = context.opened and [str(context.opened), round(t - context.used_at)]
-        return saving.save(self._director, t) | {"opened": opened}
+        return saving.save(self._director, t) | {
+            "opened": opened,
+            "listening": self.state.listening or self._paused,
+        }
 
     def restore(self, saved: dict[str, Any], t: float) -> list[Event]:
         director, context = self._director, self._detector.context
