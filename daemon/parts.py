@@ -67,7 +67,7 @@ class Plan:
         if self.source is None:
             return {"audio": Part(self._stay_deaf, finite=True)}
         if isinstance(self.source, Path):
-            attempt = partial(listening.listen, self.source, audio, speech, cache, hub)
+            attempt = partial(listening.listen, self.source, speech, cache, hub)
             return {"audio": Part(attempt, speech, finite=True, costly=True)}
         if self.source:
             audio = audio.model_copy(update={"device": self.source})

@@ -1,5 +1,6 @@
 """Sound inputs, and which one a name means."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,13 +22,13 @@ def choose(name: str, devices: Sequence[Device]) -> Device:
     if not devices:
         missing = f'No audio input matches "{name}": none was found.' if name else "No audio input was found."
         raise Unavailable(missing, "Plug the desk in and switch it on; `versecue devices` lists the inputs.")
-    wanted = name.strip().casefold()
+    wanted = _folded(name)
     if not wanted:
         return next((device for device in devices if device.default), devices[0])
     fitting = (
-        [device for device in devices if device.name.casefold() == wanted]
+        [device for device in devices if _folded(device.name) == wanted]
         or [device for device in devices if _without_address(device.name) == _without_address(wanted)]
-        or [device for device in devices if wanted in device.name.casefold()]
+        or [device for device in devices if wanted in _folded(device.name)]
     )
     if len({device.name for device in fitting}) == 1:
         return fitting[0]
@@ -41,9 +42,14 @@ def choose(name: str, devices: Sequence[Device]) -> Device:
     )
 
 
+def _folded(name: str) -> str:
+    """A pasted name may differ in its spaces, or in how its accents are composed."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def _without_address(name: str) -> str:
     """ALSA ends a name with the card's number, which may differ after it is plugged in again."""
-    return name.casefold().partition(" (hw:")[0]
+    return _folded(name).partition(" (hw:")[0]
 
 
 def _listed(devices: Sequence[Device]) -> str:

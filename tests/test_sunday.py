@@ -36,9 +36,6 @@ def test_a_service_goes_on_through_a_cut_an_obs_restart_and_an_unplugged_desk(tm
             visit(browser, f"{versecue.url}/overlay") as overlay,
         ):
 
-            def reaches(part, *states):
-                wait_for(lambda: versecue.health(part)["state"] in states, PATIENCE_S)
-
             def both_show(reference, words, moment):
                 wait_for(lambda: words in (obs.text() or "") and obs.lettering(), PATIENCE_S)
                 assert reference in obs.text("VerseCue Reference")
@@ -48,9 +45,9 @@ def test_a_service_goes_on_through_a_cut_an_obs_restart_and_an_unplugged_desk(tm
                 obs.screenshot().save(tmp_path / f"{moment} in OBS.png")
                 picture(overlay).save(tmp_path / f"{moment} on the overlay.png")
 
-            reaches("obs", "ready")
-            reaches("speech", "ready")
-            reaches("audio", "ready", "warning")  # a silent desk is a warning
+            versecue.reaches("obs", "ready")
+            versecue.reaches("speech", "ready")
+            versecue.reaches("audio", "ready", "warning")  # a silent desk is a warning
             assert not obs.lettering()
             desk.play(opening, [PULPIT])
             both_show("John 3:16", "For God so loved the world", "first verse")
@@ -60,15 +57,15 @@ def test_a_service_goes_on_through_a_cut_an_obs_restart_and_an_unplugged_desk(tm
 
             obs.stop()
             desk.unplug()
-            reaches("obs", "retrying")
-            reaches("audio", "retrying")
+            versecue.reaches("obs", "retrying")
+            versecue.reaches("audio", "retrying")
             assert desk.name in versecue.health("audio")["cause"].lower()
             versecue.command("goto", "Psalm 46:1")
             obs.start()
             both_show("Psalm 46:1", "our refuge and strength", "after the restart")
 
             desk.plug()
-            reaches("audio", "ready", "warning")
+            versecue.reaches("audio", "ready", "warning")
             desk.play(closing, [PULPIT])
             both_show("Romans 8:28", "all things work together", "after the desk returned")
 

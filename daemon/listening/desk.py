@@ -5,10 +5,10 @@ import math
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
 from dataclasses import dataclass
 
-from versecue.daemon.child import Child
 from versecue.engine.speech.sound import BLOCK_S, Sound, decibels
 from versecue.integrations.audio import Config
 from versecue.integrations.audio_devices import Device
+from versecue.integrations.common.child import Child
 
 OPENING_S = 10.0
 HUNG_S = 4.0  # the driver's process reports a stall sooner, unless it hangs itself

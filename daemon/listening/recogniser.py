@@ -4,11 +4,11 @@ import asyncio
 import math
 from pathlib import Path
 
-from versecue.daemon.child import Child
 from versecue.daemon.hub import Hub
 from versecue.daemon.listening.backlog import Backlog
 from versecue.engine.speech.settings import SpeechSettings
 from versecue.engine.speech.sound import RATE
+from versecue.integrations.common.child import Child
 from versecue.integrations.link import Health
 
 NAME = "speech"

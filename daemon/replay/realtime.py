@@ -43,7 +43,7 @@ async def replay_realtime(replayer: Replayer, path: Path, emit: Callable[[Event]
         from versecue.daemon.listening import listen
 
         replayer.prepare_for_audio(path)
-        play = partial(listen, path, settings.audio, settings.speech, cache)
+        play = partial(listen, path, settings.speech, cache)
     hub = Hub(replayer.fresh_pipeline())
     hub.witnesses.append(_Stopwatch(hub, emit))
     try:

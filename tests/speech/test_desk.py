@@ -43,7 +43,7 @@ def hub(library):
 
 
 @pytest.mark.parametrize(
-    ("name", "index"), [("", 3), ("x-usb", 0), ("X-USB: Audio (hw:1,0)", 0), ("USB Mic", 1), ("mic 2", 2)]
+    ("name", "index"), [("", 3), ("x-usb", 0), ("X-USB: Audio (hw:1,0)", 0), ("USB Mic", 1), ("mic\xa02", 2)]
 )
 def test_a_device_is_found_by_its_name_or_a_part(name, index):
     assert choose(name, DEVICES).index == index
