@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from versecue.engine.bible.books import Book
 from versecue.engine.bible.reference import Passage
 from versecue.engine.detection import booknames
-from versecue.engine.detection.context import Context
+from versecue.engine.detection.context import Context, chapter_of
 from versecue.engine.detection.intent import lead
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention, Place
@@ -104,15 +104,18 @@ def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> 
     if mention.chapters and not mention.chapter_labelled:  # "3:22" might be a time, unless a book awaits it
         if aside and not aside.chapter:
             return _within(mention, aside.book, None, points)
-        return [each for ref in context.places(t)[:1] for each in _within(mention, ref.book, None, POSSIBLE)]
-    if aside and (meanings := _within(mention, aside.book, aside.chapter, points)):
-        return meanings
+        points = POSSIBLE if _may_be_time(scanner, mention) else points
+        return [each for ref in context.places(t)[:1] for each in _within(mention, ref.book, None, points)]
+    home = context.home(t)
+    if aside:
+        back_home = home.chapter if home and home.book == aside.book else None  # "back to Titus"
+        if meanings := _within(mention, aside.book, aside.chapter or back_home, points):
+            return meanings
     for ref in context.places(t):
         if aside and (aside.chapter or aside.book != ref.book):  # it may belong to what was just named
             points = POSSIBLE
         if meanings := _within(mention, ref.book, ref.chapter, points):
             return meanings if mention.chapters else _here_or_home(scanner, mention, context, meanings, t)
-    home = context.home(t)
     return _within(mention, home.book, home.chapter, POSSIBLE) if home else []
 
 
@@ -136,12 +139,25 @@ def _here_or_home(
     if at_home and phrases("homeward").within(around):
         return at_home
     back = phrases("back").within(around)
-    fits_here = verse < opened.verse if back else 0 <= verse - opened.verse <= NEAR_VERSES
-    stays = not back and (context.turned or t - context.used_at < SAME_BREATH_S)
-    fits_home = back or -NEAR_VERSES <= verse - home.verse <= 2 * NEAR_VERSES
-    if not at_home or not fits_home or (stays and (context.turned or fits_here)):
+    if not at_home or not (back or -NEAR_VERSES <= verse - home.verse <= 2 * NEAR_VERSES):
         return here
-    return [*here, *at_home] if fits_here or stays else at_home
+    fits_here = verse < opened.verse if back else 0 <= verse - opened.verse <= NEAR_VERSES
+    away = not back and not (context.place and context.place in chapter_of(home))
+    lately = t - context.used_at < SAME_BREATH_S
+    if away and context.turned:
+        return here if fits_here or lately or context.asked else [*here, *at_home]
+    if away and lately:
+        return here if fits_here else [*here, *at_home]
+    return [*here, *at_home] if fits_here else at_home
+
+
+def _may_be_time(scanner: Scanner, mention: Mention) -> bool:
+    """ "At 3:22" may be; "13:5" has too few digits, and nothing happens "in 3:22"."""
+    minutes = scanner.text(mention.start + 2)
+    is_place = scanner.text(mention.start - 1) in phrases("inside") or (
+        minutes.isdigit() and len(minutes) != 2
+    )
+    return scanner.text(mention.start + 1) != ":" or not is_place
 
 
 def _belongs_elsewhere(scanner: Scanner, mention: Mention) -> bool:

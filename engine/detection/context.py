@@ -118,7 +118,7 @@ class Context:
     def head_starts(self, t: float) -> NDArray[np.float32]:
         """By Ref.index: what the sermon so far says for each verse, before any of its words are heard."""
         local = np.zeros_like(familiarities())
-        cooling = 0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S)
+        cooling = self._cooling(t)
         books: dict[Book, float] = {}
         for chapter, amount in self._warmth.items():
             books[chapter.book] = books.get(chapter.book, 0.0) + amount * cooling
@@ -135,8 +135,11 @@ class Context:
             local[hint.verses] = np.maximum(local[hint.verses], hint.head_start)
         return _either(FAMOUS * familiarities(), local)
 
+    def _cooling(self, t: float) -> float:
+        return float(0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S))
+
     def _warm(self, ref: Ref, t: float, visits: int) -> None:
-        cooling, chapter = 0.5 ** ((t - self.used_at) / WARMTH_HALF_LIFE_S), ref.chapter_start
+        cooling, chapter = self._cooling(t), ref.chapter_start
         warmth = {each: amount * cooling for each, amount in self._warmth.items()}
         warmth[chapter] = warmth.pop(chapter, 0.0) + visits
         self._warmth = dict(list(warmth.items())[-MOST_CHAPTERS:])

@@ -226,12 +226,13 @@ class Direct:
 
 
 def _proposal(spotted: Spotted, citation: Citation) -> Proposal:
-    words = spotted.grammar.texts[max(0, spotted.mention.start - 3) : spotted.mention.end]
+    grammar, mention = spotted.grammar, spotted.mention
+    words = grammar.words[mention.start - len(lead(grammar, mention, 3)) : mention.end]
     return Proposal(
         citation.passage.first,
         "direct",
         citation.confidence,
-        " ".join(words).replace(" : ", ":").replace(" - ", "-"),
+        " ".join(word.heard for word in words if word.heard),
         citation.why,
         citation.passage,
         offer_only=citation.confidence < SURE,

@@ -113,6 +113,7 @@ class Evidence:
         elif reading and match.index == place.index + 1 and place.step(1):
             bonus += self._turn(match, reading)
         expected = head_start >= IN_HAND or bonus >= head_start + TURN_LATER
+        expected &= match.matched >= OPENING_WORDS or bool(self._telling(match))
         return Candidate(match, bonus - FEW_WORDS * (match.matched <= OPENING_WORDS and not expected))
 
     def total(self, candidate: Candidate) -> float:
@@ -126,9 +127,10 @@ class Evidence:
 
     def _small_talk(self, match: Match) -> bool:
         """ "When I was a child" opens a verse, and a great many stories."""
-        if match.matched >= SMALL_TALK_WORDS:
-            return False
-        return len({word.stem for word in self._shared(match)} - small_stems()) < 2
+        return match.matched < SMALL_TALK_WORDS and len(self._telling(match)) < 2
+
+    def _telling(self, match: Match) -> set[str]:
+        return {word.stem for word in self._shared(match)} - small_stems()
 
     def _turn(self, match: Match, reading: Match) -> float:
         """The next verse is likeliest where the words heard since this one fill the gap between them."""

@@ -189,11 +189,11 @@ class Grammar(NameScanner):
 
     def _verse(self, mention: Mention, start: int) -> bool:
         label = self.text(start)
-        misheard = label in phrases("misheard_verse") and start == mention.end and bool(mention.chapters)
+        misheard = self.phrase("misheard_verse", start) if mention.chapters and start == mention.end else 0
         if label in phrases("verse") or misheard:
             if label == ":" and not mention.chapters:
                 return False
-            at = self.skip("number", start + 1, 2)
+            at = self.skip("number", start + (misheard or 1), 2)
             end = self.run(at, loosely=bool(mention.chapters), across_stops=False)
             end = max(min(end, at + 1), self.before_next_book(at, end))
             rows: list[Row] = readings(self.words[at:end]) if end > at else []

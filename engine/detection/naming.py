@@ -14,6 +14,7 @@ LONGEST_GUESS = 4  # words that may together sound like a name
 MOST_ORDINAL_GLUE = 6
 # Everyday words are a little like some name by chance, and several together more so.
 WORD_LIKENESS, PHRASE_LIKENESS = 0.62, 0.72
+WHOLE_NAME = 0.08  # between "turn to" and "chapter", all the words are likelier the name than the last few
 
 
 class NameScanner(Scanner):
@@ -85,7 +86,7 @@ class NameScanner(Scanner):
         least = max(
             [
                 0.0 if must_be_book else PHRASE_LIKENESS if later else WORD_LIKENESS,
-                *(guess[0].likeness for guess in later if guess),
+                *(guess[0].likeness - WHOLE_NAME * bool(must_be_book) for guess in later if guess),
             ]
         )
         no_chapter = self.text(end) in phrases("verse")

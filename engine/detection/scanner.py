@@ -117,5 +117,7 @@ class Scanner:
         while cardinal(self.text(end)) and not self.mark(end) and end - start < LONGEST_RUN:
             end += 1
         if cardinal(self.text(end)):
-            return self.mark(end) == STOP or end > start or (cardinal(self.text(end)) or 0) > 3
+            if self.mark(end) == STOP or end > start or (cardinal(self.text(end)) or 0) > 3:
+                return True
+            return bool(self.phrase("saying", end + 1) or self.phrase("also", end + 1))  # or it opens a list
         return bool(self.phrase("saying", end) or self.phrase("through", end))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from versecue.engine.detection.language import entries, table
@@ -16,6 +16,7 @@ DASHES = str.maketrans("’‘‐‑‒–—−", "''------")
 class Word:
     text: str  # lower case
     mark: str = ""  # STOP, COMMA, or nothing
+    heard: str = field(default="", compare=False)  # the first of a chunk holds all of it, as it came
 
 
 def split(text: str) -> list[Word]:
@@ -24,15 +25,15 @@ def split(text: str) -> list[Word]:
     return [word for word in words if word.text not in table("wording")["fillers"].split()]
 
 
-def _split_chunk(chunk: str) -> list[Word]:
-    chunk = unicodedata.normalize("NFKD", chunk).lower().translate(DASHES)
+def _split_chunk(heard: str) -> list[Word]:
+    chunk = unicodedata.normalize("NFKD", heard).lower().translate(DASHES)
     chunk = "".join(char for char in chunk if not unicodedata.combining(char))
     chunk = re.sub(r"(?<=[0-9])\.(?=[0-9])", ":", chunk)
     found = list(_pattern().finditer(chunk))
-    words = []
+    words: list[Word] = []
     for match, following in zip(found, [*found[1:], None], strict=False):
         between = chunk[match.end() : following.start() if following else None]
-        words.append(Word(match["text"], _mark(match["text"], between)))
+        words.append(Word(match["text"], _mark(match["text"], between), "" if words else heard))
     return words
 
 
@@ -52,7 +53,7 @@ def _pattern() -> re.Pattern[str]:
             (?<![0-9:,-])[0-9]{{1,3}}(?:,[0-9]{{3}})+(?![0-9])  # thousands: no chapter or verse
           | [0-9]+(?:(?:{endings})\b)?
           | [^\W\d_]+(?:'[^\W\d_]+)*
-          | (?<=[0-9])[:-](?!-) | ^[:-](?=$|[0-9]) | %
+          | (?<=[0-9])[:-](?!-) | (?<=[0-9][abc])-(?=[0-9]) | ^[:-](?=$|[0-9]) | %
         )(?:(?<=[0-9])(?:ff|[abcf])\b)?  # half a verse, or "and following"
         """,
         re.VERBOSE,

@@ -163,3 +163,33 @@ def test_a_passage_that_repeats_itself_is_no_song(service, library):
     verses = [f"Matt.5.{verse}" for verse in range(28, 34)]
     service.say("Turn to Matthew 5:28.", *(library.get("NHEB").text(Ref.from_osis(osis)) for osis in verses))
     assert service.shown == verses
+
+
+def in_titus_then_ezekiel(service, library):
+    service.say("Turn to Titus 3:3.", *(kjv(library, f"Titus.3.{verse}") for verse in (3, 4, 5)))
+    service.say("Turn to Ezekiel 36:26.", kjv(library, "Ezek.36.26"))
+    service.wait(30)
+
+
+def test_a_book_named_alone_leads_back_to_the_main_passage(service, library):
+    in_titus_then_ezekiel(service, library)
+    service.say("Okay, back to Titus.", "Look at verse six.")
+    assert service.live == "Titus.3.6"
+
+
+def test_a_leap_that_only_the_main_passage_explains_waits_for_its_words(service, library):
+    in_titus_then_ezekiel(service, library)
+    service.say("Look at verse six.")
+    assert (service.live, sorted(service.queue)) == ("Ezek.36.26", ["Ezek.36.6", "Titus.3.6"])
+    service.say("Which he shed on us abundantly")
+    assert service.live == "Titus.3.6"
+
+
+def test_two_small_words_do_not_turn_the_page(service, library):
+    service.say("Haggai 1:6.", library.get("NHEB").text(Ref.from_osis("Hag.1.6")), "Hey, is that not us?")
+    assert service.shown == ["Hag.1.6"]
+
+
+def test_a_reference_is_explained_by_its_own_sentence_as_it_was_heard(service):
+    service.say("Amen. See Song of Solomon 2:4.")
+    assert service.detections[0].snippet == "See Song of Solomon 2:4."

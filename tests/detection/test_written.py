@@ -19,6 +19,7 @@ from versecue.engine.problems import Problem
         ("Gen 1:26–2:3", "Gen.1.26-Gen.2.3"),
         ("II Kings 2:11", "2Kgs.2.11"),
         ("Jude 20-21", "Jude.1.20-Jude.1.21"),
+        ("Ps 23:1b-3", "Ps.23.1-Ps.23.3"),
         ("Ps 23", "Ps.23.1-Ps.23.6"),
         ("is 53:5", "Isa.53.5"),
         ("lament 3:22", "Lam.3.22"),
