@@ -66,8 +66,8 @@ async def _answer(worker: Child, hub: Hub, searches: asyncio.Queue[_Question]) -
     checked_at = hub.now()
     while True:
         if query := hub.pipeline.meaning_query():
-            near = (await ask(query, NEIGHBOURS)).verses
-            hub.publish(hub.pipeline.hear_meaning(query, near, hub.now()))
+            likeness = await ask(query, NEIGHBOURS)
+            hub.publish(hub.pipeline.hear_meaning(query, likeness, hub.now()))
         elif hub.now() - checked_at > CHECK_EVERY_S:  # one that died in a silence is back before it is needed
             await ask("", 0)
             checked_at = hub.now()

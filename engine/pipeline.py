@@ -16,6 +16,7 @@ from versecue.engine.director.director import Director
 from versecue.engine.director.operator import obey
 from versecue.engine.director.slides import installed
 from versecue.engine.events import Clear, Detection, Event, Live, Queue
+from versecue.engine.meaning.descriptions import Likeness
 from versecue.engine.settings import DetectionSettings, DisplaySettings
 from versecue.engine.speech.heard import Expectation, Heard
 from versecue.engine.state import State
@@ -70,11 +71,11 @@ class Pipeline:
         return self._detector.expectation(self._heard_at)
 
     def meaning_query(self) -> str | None:
-        """The words to embed next, if any are due. Give the nearest verses to `hear_meaning`."""
+        """The words to embed next, if any are due. Give their likeness to `hear_meaning`."""
         return self._detector.meaning_query()
 
-    def hear_meaning(self, query: str, nearest: Sequence[tuple[Ref, float]], t: float) -> list[Event]:
-        return self._act(Findings(proposals=self._detector.hear_meaning(query, nearest, t)), t)
+    def hear_meaning(self, query: str, likeness: Likeness, t: float) -> list[Event]:
+        return self._act(Findings(proposals=self._detector.hear_meaning(query, likeness, t)), t)
 
     def command(self, command: Command, t: float) -> list[Event]:
         director, detector, before = self._director, self._detector, self._director.cue

@@ -82,7 +82,7 @@ class Replayer:
             spoke_at = t if heard.settled else spoke_at
             yield from pipeline.hear(heard)
             while meaning and (query := pipeline.meaning_query()):
-                yield from pipeline.hear_meaning(query, meaning.nearest(query, NEIGHBOURS), t)
+                yield from pipeline.hear_meaning(query, meaning.likeness(query, NEIGHBOURS), t)
         self.length_s = t
         yield from pipeline.finish(t)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from versecue.engine.bible.library import Library
-from versecue.engine.bible.reference import Passage, Ref
+from versecue.engine.bible.reference import Passage
 from versecue.engine.detection.concordance import Concordance
 from versecue.engine.detection.context import Context
 from versecue.engine.detection.direct import Direct
@@ -22,6 +22,7 @@ from versecue.engine.detection.proposal import SURE, Proposal
 from versecue.engine.detection.sentences import Sentences
 from versecue.engine.detection.words import COMMA, LONGEST_WORD, STOP, Word, split
 from versecue.engine.events import Transcript
+from versecue.engine.meaning.descriptions import Likeness
 from versecue.engine.speech.heard import Expectation, Heard
 
 AHEAD_WORDS = 4
@@ -113,10 +114,10 @@ class Detector:
     def meaning_query(self) -> str | None:
         return self._paraphrases.query()
 
-    def hear_meaning(self, query: str, nearest: Sequence[tuple[Ref, float]], t: float) -> list[Proposal]:
-        if not self._concordance or self._mood.singing(t) or self._mood.praying(t):
+    def hear_meaning(self, query: str, likeness: Likeness, t: float) -> list[Proposal]:
+        if not likeness.verses or not self._concordance or self._mood.singing(t) or self._mood.praying(t):
             return []
-        return self._paraphrases.weigh(query, nearest, self._concordance, t)
+        return self._paraphrases.weigh(query, likeness, self._concordance, t)
 
     def expectation(self, t: float) -> Expectation:
         place = self.context.place if t - self.context.used_at < FORGET_WORDS_S else None

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from versecue.engine.bible.reference import Ref
 from versecue.engine.detection.concordance import Concordance
@@ -11,16 +11,19 @@ from versecue.engine.detection.familiar import familiarity
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.proposal import Proposal
 from versecue.engine.detection.wording import fold, plain_words, small_stems
+from versecue.engine.meaning.descriptions import Likeness, gists
 
 FEWEST_WORDS, MOST_WORDS, STRIDE_WORDS = 6, 26, 13
 NEIGHBOURS = 40  # verses asked of the index; the last of them shows what a chance likeness is worth
+NEAREST_GISTS = 10
 # Log-odds that a verse is meant, from a logistic fit to paraphrases and to ordinary preaching.
-BASE = -9.4
-PER_COSINE_ABOVE_CROWD = 22.6
-EXPECTED = 4.45  # for a famous verse, or one that the sermon points to
-PER_SHARED_RARITY = 0.33
-ANNOUNCED = 1.0  # after "Jesus said"
-PER_WORD_SHORT, FULL_WORDS = 0.35, 13  # a few words are like some verse by chance
+BASE = -8.2
+PER_COSINE_ABOVE_CROWD = 17.7
+PER_GIST_ABOVE_CROWD = 13.0
+EXPECTED = 2.8  # for a famous verse, or one that the sermon points to
+PER_SHARED_RARITY = 0.38
+ANNOUNCED = 0.5  # after "Jesus said"
+PER_WORD_SHORT, FULL_WORDS = 0.39, 13  # a few words are like some verse by chance
 SYNONYM_SHARE = 0.8
 MOST_SHARED_RARITY = 20.0
 SPREAD = 1.5
@@ -63,14 +66,15 @@ class Paraphrases:
     def query(self) -> str | None:
         return self._due.popleft() if self._due else None
 
-    def weigh(
-        self, query: str, nearest: Sequence[tuple[Ref, float]], concordance: Concordance, t: float
-    ) -> list[Proposal]:
+    def weigh(self, query: str, likeness: Likeness, concordance: Concordance, t: float) -> list[Proposal]:
         head_starts, said = self._context.head_starts(t), _rarities(query, concordance)
         base = BASE + ANNOUNCED * phrases("quoting").within(plain_words(query))
         base -= PER_WORD_SHORT * max(0, FULL_WORDS - len(query.split()))
+        crowd, cosines = likeness.verses[-1][1], dict(likeness.verses)
+        gist_cosines = _nearest_gists(likeness, crowd)
         proposals = []
-        for ref, cosine in nearest:
+        for ref in cosines | gist_cosines:
+            cosine, gist = cosines.get(ref, crowd), gist_cosines.get(ref, crowd)
             verse = (
                 concordance.verse_tokens(row, ref.index).tolist() for row in range(len(concordance.starts))
             )
@@ -78,13 +82,14 @@ class Paraphrases:
             shared = [max(word[token] for token in both) for word in said if (both := word.keys() & tokens)]
             odds = (
                 base
-                + PER_COSINE_ABOVE_CROWD * (cosine - nearest[-1][1])
+                + PER_COSINE_ABOVE_CROWD * (cosine - crowd)
+                + PER_GIST_ABOVE_CROWD * (gist - crowd)
                 + EXPECTED * max(familiarity(ref), min(0.7, float(head_starts[ref.index]) / FAMOUS))
                 + PER_SHARED_RARITY * min(MOST_SHARED_RARITY, math.fsum(shared))
             )
             confidence = MOST_CONFIDENCE / (1 + math.exp(-odds / SPREAD))
             if confidence >= LEAST_CONFIDENCE:
-                why = f"the meaning is close (cosine {cosine:.2f}), with {len(shared)} words in common"
+                why = f"the meaning is close (cosine {max(cosine, gist):.2f}), with {len(shared)} words in common"
                 proposals.append(Proposal(ref, "semantic", confidence, query, why, offer_only=True))
         proposals.sort(key=lambda proposal: -proposal.confidence)
         best = [each for each in proposals[:MOST_OFFERS] if each.confidence >= 0.9 * proposals[0].confidence]
@@ -102,6 +107,16 @@ class Paraphrases:
         self._unasked = 0
         if not self._already_read(len(self._words)):
             self._due.append(" ".join(self._words))
+
+
+def _nearest_gists(likeness: Likeness, least: float) -> dict[Ref, float]:
+    """A verse with several gists has its best."""
+    nearest = likeness.gists.argsort(kind="stable")[-NEAREST_GISTS:]
+    return {
+        Ref.at(gists()[at].verses[0]): float(likeness.gists[at])
+        for at in nearest
+        if likeness.gists[at] > least
+    }
 
 
 def _rarities(text: str, concordance: Concordance) -> list[dict[int, float]]:

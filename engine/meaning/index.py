@@ -42,10 +42,6 @@ class MeaningIndex:
         descriptions = load_records(embedder, described, digest, folder / "descriptions", "topics", progress)
         return cls(embedder, verses, descriptions)
 
-    def nearest(self, text: str, top: int) -> list[tuple[Ref, float]]:
-        """Best first, with cosines."""
-        return self.likeness(text, top).verses
-
     def likeness(self, text: str, top: int) -> Likeness:
         if not text.strip() or (top := min(top, len(self._rows))) < 1:
             return Likeness([], np.zeros(len(gists()), np.float32), np.zeros(len(topics()), np.float32))

@@ -66,7 +66,7 @@ def embedded(monkeypatch):
 
 def test_a_paraphrase_finds_its_verse_with_the_true_cosine(small_library, tmp_path):
     library = small_library()
-    near = prepare_index(DEFAULT, library, tmp_path).nearest(PARAPHRASE, 8)
+    near = prepare_index(DEFAULT, library, tmp_path).likeness(PARAPHRASE, 8).verses
     assert str(near[0][0]) == "1Pet.5.7"
     assert len(near) == 5
     embedder = Embedder.load(MINILM, silent)
@@ -110,9 +110,9 @@ def test_changed_text_is_embedded_again_and_an_import_costs_nothing(small_librar
     (edition,) = small_library({"John.11.35": "A camel is in the tent."}).translations
     new = prepare_index(DEFAULT, Library((edition, edition)), tmp_path)
     assert (
-        new.nearest("A camel is in the tent.", 1)[0][1]
+        new.likeness("A camel is in the tent.", 1).verses[0][1]
         > 0.99
-        > old.nearest("A camel is in the tent.", 1)[0][1]
+        > old.likeness("A camel is in the tent.", 1).verses[0][1]
     )
     (imported,) = small_library({"Gen.1.1": "Au commencement"}).translations
     prepare_index(DEFAULT, Library((edition, edition, imported)), tmp_path)
@@ -129,8 +129,8 @@ def test_builders_at_once_agree(small_library, tmp_path):
     library = small_library()
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(lambda _: prepare_index(DEFAULT, library, tmp_path), range(2))
-    assert first.nearest(PARAPHRASE, 5) == second.nearest(PARAPHRASE, 5)
-    assert len(first.nearest(PARAPHRASE, 5)) == 5
+    assert first.likeness(PARAPHRASE, 5).verses == second.likeness(PARAPHRASE, 5).verses
+    assert len(first.likeness(PARAPHRASE, 5).verses) == 5
 
 
 def test_a_decoder_is_fed_what_it_declares_and_read_at_its_end_token(decoder):
@@ -147,7 +147,7 @@ def test_a_model_in_a_folder_is_pooled_by_the_mean(decoder):
 def test_a_model_that_finds_everything_alike_is_put_on_the_usual_scale(small_library, decoder, tmp_path):
     settings = SemanticSettings(model=str(decoder), file=QWEN3.file)
     index = prepare_index(settings, small_library(), tmp_path)
-    cosines = [cosine for _, cosine in index.nearest("Jesus wept.", 5)]
+    cosines = [cosine for _, cosine in index.likeness("Jesus wept.", 5).verses]
     assert cosines[0] == pytest.approx(1, abs=0.01)
     assert cosines[1] < 0.5
 
