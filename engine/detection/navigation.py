@@ -58,8 +58,8 @@ class TranslationRequests:
     def asked_for(self, words: Sequence[Word]) -> str | None:
         """The translation that the last words ask for."""
         texts = [word.text for word in words]
-        verb = phrases("translation_after").closing(texts)
         closing = phrases("translation_closing").closing(texts)
+        verb = 0 if closing else phrases("translation_after").closing(texts)
         end = len(texts) - (verb or closing)
         for name, spoken in self._names:
             if not (size := spoken.closing(texts[:end])):

@@ -1,9 +1,13 @@
 from dataclasses import replace
 
+import numpy as np
+
 from tests.support.service import Service
 from versecue.engine.bible.library import Library
 from versecue.engine.bible.reference import Passage, Ref
 from versecue.engine.detection.concordance import Concordance
+from versecue.engine.detection.paraphrase import NEIGHBOURS
+from versecue.engine.meaning.descriptions import Likeness, gists
 
 SHEPHERD = "The Lord is my shepherd, I shall not want."
 BLESSING = "The Lord bless thee and keep thee, the Lord make his face shine upon thee."
@@ -100,11 +104,28 @@ def test_the_translation_being_read_can_be_shown(library, concordance):
     service = Service(library, concordance, follow_translation=True)
     service.say(library.get("NHEB").text(Ref.from_osis("Phil.4.6")))
     assert service.state.live.wording.translation == "NHEB"
+    service.say("In the King James it says this.")
+    assert service.state.live.wording.translation == "KJV"
+
+
+def likeness(verses=(), gist_of=None):
+    """As the index gives it, with a crowd of verses that are alike by chance."""
+    crowd = [(Ref.at(index), 0.3) for index in range(NEIGHBOURS - len(verses))]
+    cosines = np.array([0.8 if str(Ref.at(each.verses[0])) == gist_of else 0.1 for each in gists()])
+    return Likeness([*verses, *crowd], cosines, np.zeros(0))
+
+
+def test_a_verse_is_offered_by_its_gist_alone(service):
+    service.say("Do not get tired of doing right, because the harvest comes in time if you do not quit.")
+    query = service.pipeline.meaning_query()
+    service.pipeline.hear_meaning(query, likeness(), service.t)
+    assert "Gal.6.9" not in service.queue
+    service.pipeline.hear_meaning(query, likeness(gist_of="Gal.6.9"), service.t)
+    assert (service.live, service.queue[0]) == (None, "Gal.6.9")
 
 
 def test_meaning_alone_offers_and_with_some_words_it_shows(service):
-    crowd = [(Ref.at(index), 0.3) for index in range(39)]
-    near = [(Ref.from_osis("Prov.15.1"), 0.8), *crowd]
+    near = likeness([(Ref.from_osis("Prov.15.1"), 0.8)])
     service.say("Replying softly calms a furious person down, while cutting remarks only make things worse.")
     service.pipeline.hear_meaning(service.pipeline.meaning_query(), near, service.t)
     assert (service.live, service.queue) == (None, ["Prov.15.1"])
