@@ -89,7 +89,8 @@ class Paraphrases:
             )
             confidence = MOST_CONFIDENCE / (1 + math.exp(-odds / SPREAD))
             if confidence >= LEAST_CONFIDENCE:
-                why = f"the meaning is close (cosine {max(cosine, gist):.2f}), with {len(shared)} words in common"
+                cosine = max(cosine, gist)
+                why = f"the meaning is close (cosine {cosine:.2f}), with {len(shared)} words in common"
                 proposals.append(Proposal(ref, "semantic", confidence, query, why, offer_only=True))
         proposals.sort(key=lambda proposal: -proposal.confidence)
         best = [each for each in proposals[:MOST_OFFERS] if each.confidence >= 0.9 * proposals[0].confidence]

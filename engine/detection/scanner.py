@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Row
 from versecue.engine.detection.numbers import cardinal, is_round, numerals, ordinal, readings
-from versecue.engine.detection.words import STOP, Word
+from versecue.engine.detection.words import COMMA, STOP, Word
 
 LONGEST_RUN = 8
 LONGEST_PHRASE = 5
@@ -95,6 +95,8 @@ class Scanner:
         after_label = self.text(at - 1) in phrases("verse") or self.text(at - 1) in phrases("chapter")
         if after_label and self.mark(at):
             return True
+        if following in phrases("verse") and self.mark(at - 1) == COMMA:  # "Colossians, for verse two"
+            return text not in phrases("through")
         return not self.mark(at - 1) and (bool(cardinal(following)) or following in phrases("verse"))
 
     def _runs_on(self, at: int, across_stops: bool) -> bool:

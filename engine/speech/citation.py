@@ -10,11 +10,10 @@ from functools import cache
 from itertools import islice
 
 import jellyfish
-from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from versecue.engine.bible.books import BOOKS, Book
-from versecue.engine.detection.language import entries
+from versecue.engine.detection.language import entries, phrases
 from versecue.engine.detection.numbers import numerals
 from versecue.engine.speech.word import Word, plain
 
@@ -24,13 +23,14 @@ NEVER_NAMES = entries("a, and, at, by, from, hymn, in, is, of, on, or, page, the
 NUMBERED = ("chapter", "verse", "verses")
 LONGEST_NAME = 3  # words that one name is misheard as
 SHORTLIST, SHORTLIST_OF_NAMED = 3, 2  # each costs a pass of the decoder
-HINT = 0.15
+COUNTED = 0.15  # likeness, for a book whose ordinal came before
+PER_OPENING_NAT, CHANCE_OPENING = 0.025, -8.0  # likeness, by how nearly Whisper began that word
 LEAST_LIKENESS, ALIKE = 0.48, 0.8  # between them a book gets only part of its allowance
 _KINDRED = str.maketrans("BFXJ0M", "PPKKTN")  # metaphone's sounds that are taken for one another
-LIKE_NUMBER = 60  # percent
-SURE = 0.9
+SURE, DOUBTFUL = 0.9, 0.7
 # How much less likely than the words as heard a book may sound, in nats, by what follows it.
 BEFORE_CHAPTER, BEFORE_NUMBERS, BEFORE_LESS = 8.0, 6.0, 3.5
+SUMMONED = 2.5  # and more after "turn to"
 CLEAR_WIN = 7.0  # a book this far ahead fits about as well as what was heard: look no further
 TIE = 1.0  # two books this close leave the words as heard: no verse is better than the wrong one
 EXPECTED_BOOK = 1.0
@@ -49,6 +49,11 @@ class Citation:
     def complete(self) -> bool:
         """Enough has followed the name to judge it."""
         return self.allowance > BEFORE_LESS
+
+
+def watched_words() -> list[str]:
+    """Those whose likelihood is noted at every word, since a second listen may want them."""
+    return [*_families(), *numerals().cardinals]
 
 
 def is_number(word: Word) -> bool:
@@ -73,15 +78,21 @@ def find(words: Sequence[Word], first: int) -> Citation | None:
     numbers, alike = numerals().cardinals, numerals().sounds_like
     for at in range(first + 1, len(words)):
         name = words[at - 1]
-        if is_number(name) or name.plain in NEVER_NAMES or name.plain in (*alike, *NUMBERED):
+        if is_number(name) or name.plain in (*NEVER_NAMES, *alike, *NUMBERED):
+            continue
+        if at > 1 and is_number(words[at - 2]) and name.plain in phrases("misheard_verse"):
             continue
         head, after = [*" ".join(word.plain for word in words[at : at + 2]).split(), "", ""][:2]
         length = min(2, len(words) - at)
         if head == "chapter":
             return Citation(at, length, numbers.get(after, 0), BEFORE_CHAPTER)
+        if head == "verse" and at > 1 and is_name(words[at - 2]) and name.plain not in phrases("saying"):
+            return Citation(at, length, 0, BEFORE_NUMBERS)
         if chapter := numbers.get(head) or alike.get(head):
-            if after in ("verse", "verses"):
+            if after in phrases("verse") or after in phrases("misheard_verse"):
                 return Citation(at, length, chapter, BEFORE_CHAPTER)
+            if name.plain in phrases("before_numbers"):
+                continue
             if after in numbers or after in alike:
                 doubtful = head in alike and not is_name(name) and name.sure >= SURE
                 return None if doubtful else Citation(at, length, chapter, BEFORE_NUMBERS)
@@ -108,38 +119,50 @@ def mended(
         return None
     numbers = [word.text.rstrip(".,") for word in words[at : at + citation.length]]
 
-    def worth(texts: list[str], book: Book | None, likeness: float) -> float:
-        allowance = citation.allowance if book and book.has(citation.chapter or 1) else 0.0
-        favour = EXPECTED_BOOK if book and book.name in expected else 0.0
-        return score(" ".join([*texts, *numbers])) + allowance * min(1.0, likeness / ALIKE) ** 2 + favour
+    def fit(texts: list[str], book: Book | None) -> float:
+        return score(" ".join([*texts, *numbers])) + EXPECTED_BOOK * bool(book and book.name in expected)
+
+    def allowance(texts: list[str], likeness: float) -> float:
+        return citation.allowance * min(1.0, likeness / ALIKE) ** 2 + SUMMONED * _is_summoned(texts)
 
     others = (rival for rival in _rivals(words[:at], citation.chapter or 1) if rival[1] != named)
     if not (rivals := list(islice(others, SHORTLIST_OF_NAMED if named else SHORTLIST))):
         return None
-    to_beat = worth(heard, named, 1.0)
+    to_beat = fit(heard, named)
+    rightly_named = named and named.has(citation.chapter or 1)  # between two books only the sound decides
     scored = []
     for texts, book, likeness in rivals:
-        # Between two books only the sound decides.
-        scored.append((worth(texts, book, 1.0 if named else likeness), texts, book))
-        if scored[-1][0] > to_beat + CLEAR_WIN:
+        sound = fit(texts, book)
+        margin = sound - to_beat + (0.0 if rightly_named else allowance(texts, 1.0 if named else likeness))
+        scored.append((sound, margin, texts, book))
+        if margin > CLEAR_WIN:
             break
-    best, texts, book = max(scored)
-    tied = any(other != book and best - rival < TIE for rival, _, other in scored)
-    return texts if best > to_beat and not tied else None
+    best, margin, texts, book = max(scored)
+    tied = any(other != book and best - sound < TIE for sound, _, _, other in scored)
+    return texts if margin > 0 and not tied else None
 
 
 def _mended_chapter(
     words: Sequence[Word], at: int, book: Book, score: Callable[[str], float]
 ) -> list[str] | None:
     """What stands between a book and a number may be its chapter: "Samuel sixting twenty two"."""
-    before, after = [word.text for word in words[:at]], [word.text for word in words[at + 1 :]]
-    chapters = [name for name, value in numerals().cardinals.items() if book.has(value)]
-    alike = process.extract(words[at].plain, chapters, scorer=fuzz.ratio, limit=2, score_cutoff=LIKE_NUMBER)
-    if words[at].sure >= SURE or not alike:
+    word = words[at]
+    before, after = [each.text for each in words[:at]], [each.text for each in words[at + 1 :]]
+    if word.sure >= (SURE if is_number(words[at + 1]) else DOUBTFUL):
         return None
-    worth = {name: score(" ".join([*before, name, *after])) + BEFORE_LESS for name, *_ in alike}
-    best = max(worth, key=worth.__getitem__)
-    return [*before, best] if worth[best] > score(" ".join(word.text for word in words)) else None
+    chapters = [name for name, value in numerals().cardinals.items() if book.has(value)]
+    chapters.sort(key=lambda name: -_likeness([word], 0, name))
+    fits = sorted((score(" ".join([*before, name, *after])), name) for name in chapters[:SHORTLIST])
+    best, name = fits.pop()
+    if fits and best - fits[-1][0] < TIE:
+        return None
+    return [*before, name] if best + BEFORE_NUMBERS > score(" ".join(each.text for each in words)) else None
+
+
+def _is_summoned(texts: Sequence[str]) -> bool:
+    """Whether the book that ends these words follows "turn to", or the like."""
+    lead = plain(" ".join(text for text in texts[:-1] if text.title() not in ORDINALS)).split()
+    return bool(phrases("summons").closing(lead)) or phrases("bookish").closing(lead) > 1
 
 
 def _named(words: Sequence[Word]) -> Book | None:
@@ -193,9 +216,9 @@ def _likeness(words: Sequence[Word], start: int, name: str) -> float:
     sounds = jellyfish.metaphone(heard), jellyfish.metaphone(name)
     forms = (heard, name), sounds, [sound.translate(_KINDRED) for sound in sounds]
     alike = sum(Indel.normalized_similarity(*form) for form in forms) / len(forms)
-    nearly = any(len(rival) > 1 and name.startswith(rival) for rival in words[start].rivals)
-    counted = start > 0 and words[start - 1].plain.title() in _families()[name]
-    return alike + HINT * (nearly + counted)
+    nearly = max(CHANCE_OPENING / 2, words[start].openings.get(name, CHANCE_OPENING) - CHANCE_OPENING)
+    counted = start > 0 and words[start - 1].plain.title() in _families().get(name, ())
+    return alike + PER_OPENING_NAT * nearly + COUNTED * counted
 
 
 @cache

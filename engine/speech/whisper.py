@@ -1,8 +1,9 @@
 """Whisper on a short window of sound: words, with their times and how sure it is of each."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 from faster_whisper.feature_extractor import FeatureExtractor
 from tokenizers import Tokenizer
 
+from versecue.engine.speech.citation import watched_words
 from versecue.engine.speech.sound import RATE, Sound, silence
 from versecue.engine.speech.word import Word, plain
 
@@ -24,6 +26,7 @@ ALIGN_BEYOND_S = 0.3  # room for words that were never said to fall outside the 
 NO_SPEECH = 0.7
 RIVALS = 12
 LEAST_ODDS = 0.003  # of a rival, against the likeliest
+_FIGURES = re.compile(r".*[0-9].*|Ġ?[IVX]{2,}|Ġ[VX]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,7 @@ class Doubt:
 
     sure: float = 1.0
     rivals: tuple[str, ...] = ()
+    openings: Mapping[str, float] = field(default_factory=dict)
 
 
 class Whisper:
@@ -49,13 +53,12 @@ class Whisper:
         task = ("en", "transcribe") if self._model.is_multilingual else ()
         self._start = [self._special(name) for name in ("startoftranscript", *task)]
         self._end = self._special("endoftext")
-        # With digits barred, "two four" cannot be glued into "24".
-        digits = [
-            token
-            for token in range(self._end)
-            if any(c in "0123456789" for c in self._tokenizer.id_to_token(token) or "")
-        ]
-        self._suppressed = [-1, *digits]
+        # With figures barred, "two four" cannot be glued into "24", nor "five three" into "VIII".
+        spellings = (self._tokenizer.id_to_token(token) or "" for token in range(self._end))
+        self._suppressed = [-1, *(token for token, text in enumerate(spellings) if _FIGURES.fullmatch(text))]
+        self._watched = {
+            word: [self._encode_text(form)[0] for form in (word, word.title())] for word in watched_words()
+        }
         self._plain = lru_cache(maxsize=4096)(self._plain_token)
         self._tokens = lru_cache(maxsize=256)(self._encode_text)
 
@@ -122,8 +125,8 @@ class Whisper:
             said = [at for at in range(first, after) if self._plain(tokens[at])] or [first]
             text = "".join(self._tokenizer.decode(tokens[first:after]).split()).rstrip("-")
             start_s, end_s = (starts.get(at, encoded.seconds) for at in (first, said[-1] + 1))
-            sure = min(doubts[at].sure for at in said)
-            words.append(Word(text, start_s, end_s, sure, unprompted[first], doubts[first].rivals))
+            sure, doubt = min(doubts[at].sure for at in said), doubts[first]
+            words.append(Word(text, start_s, end_s, sure, unprompted[first], doubt.rivals, doubt.openings))
         return words
 
     def _doubt(self, logits: Any, token: int) -> Doubt:
@@ -136,7 +139,12 @@ class Whisper:
         same = sum(odds[rival] for rival, text in rivals.items() if text == self._plain(token))
         marks = sum(odds[rival] for rival, text in rivals.items() if not text and rival != self._end)
         sure = min(1.0, float(same / max(odds.sum() - marks, 1e-9)))
-        return Doubt(sure, tuple(text for rival, text in rivals.items() if text and odds[rival] > LEAST_ODDS))
+        likely = tuple(text for rival, text in rivals.items() if text and odds[rival] > LEAST_ODDS)
+        total = float(odds.sum())
+        openings = {
+            word: math.log(max(odds[one], odds[two]) / total) for word, (one, two) in self._watched.items()
+        }
+        return Doubt(sure, likely, openings)
 
     def _plain_token(self, token: int) -> str:
         return plain(self._tokenizer.decode([token]))

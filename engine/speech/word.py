@@ -1,8 +1,8 @@
 """A word as one pass heard it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +13,7 @@ class Word:
     sure: float  # the probability of its least likely piece, spelling aside
     unprompted: float  # the log probability of its first piece, had there been no prompt
     rivals: tuple[str, ...] = ()  # how else it might have begun
+    openings: Mapping[str, float] = field(default_factory=dict)  # log probabilities of the watched words
 
     @property
     def plain(self) -> str:

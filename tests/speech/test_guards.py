@@ -1,5 +1,7 @@
 """The rules around the model, on words and sounds made by hand."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -26,8 +28,8 @@ def words(text, each_s=0.4, unprompted=-1.0):
     ]
 
 
-def mended(text, scores, expected=()):
-    heard = words(text)
+def mended(text, scores, expected=(), openings=None):
+    heard = [replace(word, openings=openings or {}) for word in words(text)]
     found = citation.find(heard, 0)
     better = found and citation.mended(heard, found, expected, lambda text: scores.get(text, -50))
     return better and " ".join(better)
@@ -42,6 +44,7 @@ def mended(text, scores, expected=()):
         ("in Job? two verse", "in Joel"),
         ("in have a? Cach? one eight", "in Habakkuk"),
         ("second Samuel sixting? twenty two", "second Samuel sixteen"),
+        ("at James Re? verse seventeen", "at James three"),
     ],
 )
 def test_a_book_that_fits_the_sound_replaces_a_mishearing(heard, said):
@@ -59,6 +62,17 @@ def test_two_books_that_fit_as_well_leave_the_words_as_heard():
     assert mended("in Zephariah? three two", scores | {"in Zephaniah three two": -13}) == "in Zechariah"
 
 
+def test_of_two_books_the_sound_decides_and_not_the_spelling():
+    scores = {"at genre two verse": -7, "at John two verse": -10.7, "at Jonah two verse": -9.4}
+    assert mended("at genre? two verse", scores, openings={"john": -3, "jonah": -5}) == "at Jonah"
+
+
+def test_a_book_that_the_model_nearly_began_is_tried():
+    scores = {"listen to jump thirty two": -5, "listen to Job thirty two": -9.5}
+    assert mended("listen to jump? thirty two", scores, openings={"job": -15}) is None
+    assert mended("listen to jump? thirty two", scores, openings={"job": -2}) == "listen to Job"
+
+
 def test_a_book_without_that_chapter_is_no_rival():
     assert mended("in root? nine two", {"in root nine two": -10, "in Ruth nine two": -5}) is None
 
@@ -69,7 +83,17 @@ def test_the_sermon_notes_break_a_tie_between_books():
     assert mended("in John? two verse", scores, expected=["Jonah"]) == "in Jonah"
 
 
-@pytest.mark.parametrize("text", ["we sing hymn five fifty", "up to five of them", "look at chapter three"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "we sing hymn five fifty",
+        "up to five of them",
+        "look at chapter three",
+        "it was June nineteen twenty",
+        "turn to number thirty two",
+        "go to gate twenty three",
+    ],
+)
 def test_other_numbers_are_no_citation(text):
     assert citation.find(words(text), 0) is None
 
