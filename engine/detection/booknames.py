@@ -34,14 +34,17 @@ class Name:
 
     def books(self, number: int | None) -> list[Book]:
         """With no number, "John" is the gospel and "Corinthians" is both letters."""
-        family = _families()[self.stem]
         if number is None:
-            return [book for book in family if book.osis == self.stem] or family
-        return [book for book in family if book.osis == f"{number}{self.stem}"]
+            return [book for book in self.family if book.osis == self.stem] or self.family
+        return [book for book in self.family if book.osis == f"{number}{self.stem}"]
+
+    @property
+    def family(self) -> list[Book]:
+        return _families()[self.stem]
 
     @property
     def numbered(self) -> bool:
-        return len(_families()[self.stem]) > 1
+        return len(self.family) > 1
 
     @property
     def needs_number(self) -> bool:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from versecue.engine.bible.books import Book
 from versecue.engine.bible.reference import Passage
-from versecue.engine.detection import booknames
+from versecue.engine.detection import bare_numbers, booknames
 from versecue.engine.detection.context import Context, chapter_of
 from versecue.engine.detection.intent import lead
 from versecue.engine.detection.language import phrases
-from versecue.engine.detection.mention import Mention, Place
+from versecue.engine.detection.mention import Mention, Place, cheapest
 from versecue.engine.detection.plausibility import PLAUSIBLE, POSSIBLE, plausibility
 from versecue.engine.detection.scanner import Scanner
 
@@ -21,6 +21,7 @@ IN_NOTES = 0.8
 MOST_MEANINGS = 3
 NEAR_VERSES = 4
 SAME_BREATH_S = 12.0
+JUST_OBEYED_S = 4.0  # "next chapter" has acted already, and must not again as more words come
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,8 @@ def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> li
     meanings = []
     for name in mention.names:
         points = plausibility(scanner, mention, name)
+        if mention.counted_chapters > 2:
+            points = min(points, POSSIBLE)
         books = name.books(mention.book_number)
         why = "the reference was spoken"
         if name.kind in ("misheard", "alike"):
@@ -98,24 +101,35 @@ def _chapter_in_use(book: Book, context: Context, t: float) -> int | None:
 
 
 def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> list[_Meaning]:
-    if mention.counting or _belongs_elsewhere(scanner, mention):
+    if mention.counting or bare_numbers.belongs_elsewhere(scanner, mention):
         return []
-    aside, points = context.aside_at(t), POSSIBLE if _after_unknown_name(scanner, mention) else IN_CONTEXT
+    aside, places, home = context.aside_at(t), context.places(t), context.home(t)
+    doubtful = bare_numbers.is_doubtful(scanner, mention) or (aside and aside.doubtful)
+    points = POSSIBLE if doubtful else IN_CONTEXT
     if mention.chapters and not mention.chapter_labelled:  # "3:22" might be a time, unless a book awaits it
         if aside and not aside.chapter:
+            points = POSSIBLE if bare_numbers.is_time(scanner, mention) else points
             return _within(mention, aside.book, None, points)
-        points = POSSIBLE if _may_be_time(scanner, mention) else points
-        return [each for ref in context.places(t)[:1] for each in _within(mention, ref.book, None, points)]
-    home = context.home(t)
+        nearby = places and bare_numbers.is_nearby(scanner, mention, places[0].chapter)
+        return _within(mention, places[0].book, None, points if nearby else POSSIBLE) if places else []
     if aside:
         back_home = home.chapter if home and home.book == aside.book else None  # "back to Titus"
         if meanings := _within(mention, aside.book, aside.chapter or back_home, points):
             return meanings
-    for ref in context.places(t):
+    if places and not mention.chapters and (step := bare_numbers.chapter_step(scanner, mention)):
+        arrived = places[0].verse in (1, *cheapest(mention.verses)[:1])
+        obeyed = arrived and context.asked and t - context.used_at < JUST_OBEYED_S
+        ref = places[0] if obeyed else places[0].step_chapter(step)
+        return _within(mention, ref.book, ref.chapter, points) if ref else []
+    for ref in places:
         if aside and (aside.chapter or aside.book != ref.book):  # it may belong to what was just named
             points = POSSIBLE
         if meanings := _within(mention, ref.book, ref.chapter, points):
-            return meanings if mention.chapters else _here_or_home(scanner, mention, context, meanings, t)
+            if not mention.chapters:
+                return _here_or_home(scanner, mention, context, meanings, t)
+            authors = bare_numbers.authors(scanner, mention)
+            rivals = [] if ref.book in authors else authors
+            return [*(each for book in rivals for each in _within(mention, book, None, points)), *meanings]
     return _within(mention, home.book, home.chapter, POSSIBLE) if home else []
 
 
@@ -149,42 +163,3 @@ def _here_or_home(
     if away and lately:
         return here if fits_here else [*here, *at_home]
     return [*here, *at_home] if fits_here else at_home
-
-
-def _may_be_time(scanner: Scanner, mention: Mention) -> bool:
-    """ "At 3:22" may be; "13:5" has too few digits, and nothing happens "in 3:22"."""
-    minutes = scanner.text(mention.start + 2)
-    is_place = scanner.text(mention.start - 1) in phrases("inside") or (
-        minutes.isdigit() and len(minutes) != 2
-    )
-    return scanner.text(mention.start + 1) != ":" or not is_place
-
-
-def _belongs_elsewhere(scanner: Scanner, mention: Mention) -> bool:
-    """ "Verse 2 of the hymn", "chapter 3 of my book"."""
-    after = scanner.texts[mention.end : mention.end + 6]
-    around = [*lead(scanner, mention, 8), *([] if scanner.mark(mention.end - 1) else after[:5])]
-    if not mention.chapters and phrases("song").within(around):
-        return True
-    if not mention.chapters and scanner.text(mention.start) not in phrases("verse") and not mention.mends:
-        before = [text for text in lead(scanner, mention, 4) if text not in phrases("article")]
-        if before and before[-1] not in phrases("pointing"):  # "this is the first verse I learned"
-            return True
-    of_something = after[:1] and after[0] in phrases("possessing") and not scanner.mark(mention.end - 1)
-    return bool(of_something) and not phrases("this_passage").opening(after[1:])
-
-
-def _after_unknown_name(scanner: Scanner, mention: Mention) -> bool:
-    """In "Maccabees chapter 2", the open book is not the one meant."""
-    before = scanner.text(mention.start - 1)
-    labelled_first = scanner.text(mention.start) in phrases("chapter")
-    return (
-        labelled_first
-        and bool(before)
-        and before not in phrases("no_book")
-        and not _ends_there(scanner, mention)
-    )
-
-
-def _ends_there(scanner: Scanner, mention: Mention) -> bool:
-    return not lead(scanner, mention, 1) or scanner.text(mention.start - 1).isdigit()

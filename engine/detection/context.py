@@ -33,6 +33,7 @@ class Aside:
     chapter: int | None
     until: float
     fleeting: bool = False  # it ends with its sentence
+    doubtful: bool = False  # as in "Corinthians 13"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +73,11 @@ class Context:
         if ref != self.place:
             self.read_on = not asked and self.place is not None and ref == self.place.step(1)
         same_chapter = self.opened is not None and ref in chapter_of(self.opened)
+        aside = self.aside_at(t)
+        found = aside is not None and (aside.book, aside.chapter) == (ref.book, None)
         if asked or same_chapter or self.read_on or self._was_named(ref, t):
             self.opened, self.turned = ref, self.turned and same_chapter
-        if asked:
+        if asked or found:
             self.aside = None
         self.passage = passage or (self.passage if self.passage and ref in self.passage else None)
         self.place, self.used_at, self.asked = ref, t, asked

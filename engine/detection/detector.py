@@ -11,6 +11,7 @@ from versecue.engine.detection.direct import Direct
 from versecue.engine.detection.following import Follower
 from versecue.engine.detection.mood import Mood
 from versecue.engine.detection.navigation import (
+    ONLY_ALONE,
     TranslationRequests,
     destination,
     leading_command,
@@ -29,6 +30,7 @@ AHEAD_WORDS = 4
 # How long a silence must last before open words are taken as they stand.
 AFTER_SENTENCE_S, AFTER_PAUSE_S, UNMARKED_S = 0.3, 1.2, 4.0
 FORGET_WORDS_S = 10.0
+BARE_COMMAND_S = 180.0  # this long after a verse, "next" is more likely about the notices
 RECENT_WORDS = 16
 ALREADY_READ = 0.35  # a window that chosen verses explain this well is no paraphrase
 LIKELY_BOOKS = 6
@@ -190,6 +192,8 @@ class Detector:
         """Ends the utterance, carrying out the command that it was."""
         snippet, self._utterance = " ".join(self._utterance), []
         if not command or self._mood.singing(t):
+            return
+        if command in ONLY_ALONE and t - self.context.used_at > BARE_COMMAND_S:
             return
         found.proposals += self._direct.silence(t, since=t)
         places = self.context.places(t)

@@ -29,6 +29,7 @@ READABLE_S = 2.0
 CORRECTION_S = 3.5
 JUST_READ_S = 10.0
 ASIDE_S, ELSEWHEN_S, BOOK_ASIDE_S, HINT_S = 40.0, 6.0, 20.0, 30.0
+FINDING_BOOK_S = 90.0  # people were told to turn to it, and are still looking
 TURNED_TO, MENTIONED, SUNG = 0.88, 0.45, 0.5  # confidences
 
 
@@ -153,6 +154,9 @@ class Direct:
         ended = any(word.mark == STOP for word in grammar.words[mention.end - 1 :])
         for each in spotted.citations:
             context.hint(span(each.passage), NEAR_MISS if other_day else NAMED_CHAPTER, t + ASIDE_S)
+        if len(spotted.citations) > 1 and mention.names and not other_day:
+            first = citation.passage.first
+            context.aside = Aside(first.book, first.chapter, t + ASIDE_S, doubtful=True)
         if citation.confidence < SURE or (other_day and ended):
             return []
         proposal = replace(_proposal(spotted, citation), passage=None)
@@ -214,7 +218,8 @@ class Direct:
             return
         in_use = [*([aside.book] if aside else []), *(ref.book for ref in self._context.places(t)[:1])]
         if books[0] not in in_use:
-            self._context.aside = Aside(books[0], None, t + BOOK_ASIDE_S)
+            finding_it = as_a_book and summoned(spotted.grammar, mention)
+            self._context.aside = Aside(books[0], None, t + (FINDING_BOOK_S if finding_it else BOOK_ASIDE_S))
 
     def _hint_any_book(self, mention: Mention, t: float) -> None:
         """The book may be misheard or misspoken; the words that are read will tell."""

@@ -56,6 +56,7 @@ class Evidence:
         self._spoken: deque[Spoken] = deque(maxlen=MEMORY_WORDS)
         self._count = 0
         self._reading: Match | None = None
+        self._turning_at = 0  # when the words last fitted the opening of the next verse
 
     @property
     def reading(self) -> Match | None:
@@ -112,6 +113,8 @@ class Evidence:
                 bonus -= AWAY_FROM_READING * (place == self._context.opened)
         elif reading and match.index == place.index + 1 and place.step(1):
             bonus += self._turn(match, reading)
+            if max(match.skipped, match.began - reading.ended) < OPENING_WORDS:
+                self._turning_at = match.ended
         expected = head_start >= IN_HAND or bonus >= head_start + TURN_LATER
         expected &= match.matched >= OPENING_WORDS or bool(self._telling(match))
         return Candidate(match, bonus - FEW_WORDS * (match.matched <= OPENING_WORDS and not expected))
@@ -121,6 +124,7 @@ class Evidence:
         match, reading = candidate.match, self.reading
         own = match.score - sum(word.gain for word in self._shared(match) if word.explained)
         overlaps = reading is not None and reading.ended >= match.began and not self._context.read_on
+        overlaps &= match.ended > self._turning_at  # a parallel may hold two of these verses in one
         if reading and overlaps and min(own, match.score - reading.score) >= CORRECTION:
             own = max(own, match.score - CLEAR_LEAD)
         return own + candidate.bonus

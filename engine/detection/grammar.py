@@ -125,7 +125,7 @@ class Grammar(NameScanner):
         """A chapter's number, and the verse's when no label comes between them."""
         after_name = start == mention.name_span[1]
         at = self.skip("number", start, 2) if after_name else start
-        end = self.before_next_book(at, self.run(at, loosely=True))
+        end = self.number_at(at)[1] if plural else self.before_next_book(at, self.run(at, loosely=True))
         if end == at:
             return False
         if self.counts(end):
@@ -134,11 +134,22 @@ class Grammar(NameScanner):
         mention.chapters, mention.end, mention.number_end = readings(self.words[at:end]), end, end
         mention.in_digits = self.text(at).isdigit()
         mention.broken = after_name and self.mark(start - 1) == STOP
+        if self._runs_backwards(mention):
+            mention.chapters = [(row, 0.0) for row, _ in mention.chapters if len(row) == 2]
         if len(cheapest(mention.chapters)) > 1:
             self._range(mention)
         else:
             self._after_chapter(mention, plural)
         return True
+
+    def _runs_backwards(self, mention: Mention) -> bool:
+        """ "Twenty one through seventeen" must begin at 20:1."""
+        split = next((row for row, _ in mention.chapters if len(row) == 2), None)
+        if not split or len(whole := cheapest(mention.chapters)) > 1 or self.mark(mention.end - 1):
+            return False
+        size = self.phrase("through", mention.end)
+        last, end = self.number_at(mention.end + size) if size else (None, 0)
+        return bool(last and split[1] < last < whole[0] and not self.counts(end))
 
     def _after_chapter(self, mention: Mention, plural: bool) -> None:
         """ "Acts two and thirty-eight" names a verse; "Romans 8 and 9" and "Genesis 1 to 3" do not."""

@@ -55,6 +55,12 @@ class Mention:
         """ "Twenty, five" may be a chapter and a verse, or a chapter that still awaits its verse."""
         return not self.verses and any(len(row) == 1 for row, _ in self.chapters)
 
+    @property
+    def counted_chapters(self) -> int:
+        """How many numbers count on by one, as a list of chapters does: 3 for "Romans 6, 7 and 8"."""
+        numbers = () if self.verses else (*cheapest(self.chapters), *self.also)
+        return len(numbers) * all(after == before + 1 for before, after in pairwise(numbers))
+
     def places(self, book: Book, chapter_in_use: int | None = None) -> list[Place]:
         """What it could mean in this book, cheapest first."""
         places: dict[tuple[Ref, bool], Place] = {}

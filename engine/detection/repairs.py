@@ -6,6 +6,7 @@ from versecue.engine.detection.grammar import Grammar
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention, Row, cheapest
 from versecue.engine.detection.numbers import readings
+from versecue.engine.detection.scanner import SMALL_COUNT
 
 
 def repaired(grammar: Grammar, previous: Mention | None, start: int) -> Mention | None:
@@ -15,6 +16,8 @@ def repaired(grammar: Grammar, previous: Mention | None, start: int) -> Mention 
     at = start
     while size := phrases("correction").opening(grammar.texts[at : at + 5]):
         at += size
+    if phrases("no_correction").opening(grammar.texts[at - 1 : at + 1]) and not grammar.mark(at - 1):
+        return None
     mention = (grammar.mention_at(at) or _bare_number(grammar, previous, at)) if at > start else None
     if not mention or (mention.names and mention.has_numbers):
         return None
@@ -38,6 +41,10 @@ def _bare_number(grammar: Grammar, previous: Mention, at: int) -> Mention | None
     if end == at or not rows or grammar.counts(end):
         return None
     mention = Mention(at, end, number_end=end, open=grammar.ran_out)
+    if max(cheapest(rows)) <= SMALL_COUNT and len(cheapest(rows)) == 1 and not grammar.ends_cleanly(end):
+        if end < len(grammar.words):
+            return None
+        mention.number_end = end + 1  # only the next word, or a silence, can tell
     if _parts(previous)[1] and len(cheapest(rows)) == 1:
         return replace(mention, verses=rows, verse_labelled=True)
     return replace(mention, chapters=rows, chapter_labelled=True)

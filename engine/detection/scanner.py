@@ -10,6 +10,7 @@ from versecue.engine.detection.words import COMMA, STOP, Word
 
 LONGEST_RUN = 8
 LONGEST_PHRASE = 5
+SMALL_COUNT = 3  # numbers up to this are mostly just words: "no one", "three things"
 
 
 class Scanner:
@@ -49,6 +50,12 @@ class Scanner:
         """Whether the number that ends here counts something, as in "5 minutes"."""
         with self.glance():
             return not self.mark(end - 1) and bool(self.phrase("units", end))
+
+    def ends_cleanly(self, end: int) -> bool:
+        """Whether what follows a number suits a reference: "two, …" or "two says", but not "two moments"."""
+        return bool(self.mark(end - 1)) or any(
+            self.phrase(name, end) for name in ("saying", "through", "also")
+        )
 
     def run(self, start: int, loosely: bool = False, across_stops: bool = True) -> int:
         """Where the number words from here end. Loosely, "for" may be 4."""
@@ -119,7 +126,7 @@ class Scanner:
         while cardinal(self.text(end)) and not self.mark(end) and end - start < LONGEST_RUN:
             end += 1
         if cardinal(self.text(end)):
-            if self.mark(end) == STOP or end > start or (cardinal(self.text(end)) or 0) > 3:
+            if self.mark(end) == STOP or end > start or (cardinal(self.text(end)) or 0) > SMALL_COUNT:
                 return True
             return bool(self.phrase("saying", end + 1) or self.phrase("also", end + 1))  # or it opens a list
         return bool(self.phrase("saying", end) or self.phrase("through", end))

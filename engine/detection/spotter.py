@@ -13,6 +13,7 @@ from versecue.engine.detection.mention import Mention
 from versecue.engine.detection.numbers import is_round
 from versecue.engine.detection.proposal import SURE
 from versecue.engine.detection.repairs import repaired
+from versecue.engine.detection.scanner import SMALL_COUNT
 from versecue.engine.detection.words import STOP, Word
 
 KEPT_WORDS = 16  # before the first word that may still be part of a reference
@@ -20,7 +21,6 @@ LOOK_BACK = 10  # how far back a reference can begin without having shown itself
 OWNER_WORDS = 5
 JUST_READ_VERSES = 8
 NEEDS_NO_FOLLOWER = 0.92
-SMALL_COUNT = 3  # "Romans 8, three things" is no verse
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +151,11 @@ def _may_apologise(grammar: Grammar, mention: Mention) -> bool:
 
 def _may_grow(mention: Mention, first: Ref, last_word: Word) -> bool:
     """Only the Psalms count past a hundred, so there "one" and 173 may be the start of more."""
-    if first.book.osis != "Ps" or last_word.mark == STOP:
+    if last_word.mark == STOP:
+        return False
+    if mention.counted_chapters == 2:  # a third would make it a list of chapters
+        return True
+    if first.book.osis != "Ps":
         return False
     if mention.verse_labelled:
         return first.chapter == 119 and first.verse in (1, 100)

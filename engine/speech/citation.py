@@ -14,7 +14,7 @@ from rapidfuzz.distance import Indel
 
 from versecue.engine.bible.books import BOOKS, Book
 from versecue.engine.detection.language import entries, phrases
-from versecue.engine.detection.numbers import numerals
+from versecue.engine.detection.numbers import is_round, numerals
 from versecue.engine.speech.word import Word, plain
 
 ORDINALS = ("First", "Second", "Third")
@@ -89,10 +89,10 @@ def find(words: Sequence[Word], first: int) -> Citation | None:
         if head == "verse" and at > 1 and is_name(words[at - 2]) and name.plain not in phrases("saying"):
             return Citation(at, length, 0, BEFORE_NUMBERS)
         if chapter := numbers.get(head) or alike.get(head):
-            if after in phrases("verse") or after in phrases("misheard_verse"):
-                return Citation(at, length, chapter, BEFORE_CHAPTER)
-            if name.plain in phrases("before_numbers"):
+            if name.plain in phrases("before_numbers") and after not in phrases("verse"):
                 continue
+            if after in phrases("verse") or (after in phrases("misheard_verse") and not is_round(head)):
+                return Citation(at, length, chapter, BEFORE_CHAPTER)
             if after in numbers or after in alike:
                 doubtful = head in alike and not is_name(name) and name.sure >= SURE
                 return None if doubtful else Citation(at, length, chapter, BEFORE_NUMBERS)

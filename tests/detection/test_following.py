@@ -214,3 +214,12 @@ def test_two_small_words_do_not_turn_the_page(service, library):
 def test_a_reference_is_explained_by_its_own_sentence_as_it_was_heard(service):
     service.say("Amen. See Song of Solomon 2:4.")
     assert service.detections[0].snippet == "See Song of Solomon 2:4."
+
+
+def test_the_lords_prayer_stays_in_matthew(service):
+    service.say(
+        "Our Father who art in heaven, hallowed be thy name.",
+        "Thy kingdom come, thy will be done, on earth as it is in heaven.",
+        "Give us this day our daily bread.",
+    )
+    assert service.shown == ["Matt.6.9", "Matt.6.10", "Matt.6.11"]

@@ -90,6 +90,7 @@ def test_the_sermon_notes_break_a_tie_between_books():
         "up to five of them",
         "look at chapter three",
         "it was June nineteen twenty",
+        "on June twenty first",
         "turn to number thirty two",
         "go to gate twenty three",
     ],
