@@ -18,22 +18,25 @@ def belongs_elsewhere(scanner: Scanner, mention: Mention) -> bool:
     if _is_noun(scanner, mention):
         return True
     after = scanner.texts[mention.end : mention.end + 6]
-    around = [*lead(scanner, mention, 8), *([] if scanner.mark(mention.end - 1) else after[:5])]
-    if not mention.chapters and phrases("song").within(around):
+    if not mention.chapters and not scanner.mark(mention.end - 1) and phrases("song").within(after[:5]):
         return True
     if not mention.chapters and scanner.text(mention.start) not in phrases("verse") and not mention.mends:
         before = [text for text in lead(scanner, mention, 4) if text not in phrases("article")]
         if before and before[-1] not in phrases("pointing"):  # "this is the first verse I learned"
             return True
     of_something = after[:1] and after[0] in phrases("possessing") and not scanner.mark(mention.end - 1)
-    return bool(of_something) and not phrases("this_passage").opening(after[1:])
+    spoken_of = phrases("speaking_of").within(lead(scanner, mention, 3))
+    return bool(of_something) and not spoken_of and not phrases("this_passage").opening(after[1:])
 
 
 def is_doubtful(scanner: Scanner, mention: Mention) -> bool:
     if mention.chapters:
         return _after_unknown_name(scanner, mention)
     recent = scanner.texts[max(0, mention.start - SONG_TALK_WORDS) : mention.start]
-    return phrases("song_talk").within(recent) or _after_unknown_chapter(scanner, mention)
+    sung = phrases("song").within(before := lead(scanner, mention, 8)) and not phrases("summons").closing(
+        before
+    )
+    return sung or phrases("song_talk").within(recent) or _after_unknown_chapter(scanner, mention)
 
 
 def is_time(scanner: Scanner, mention: Mention) -> bool:
@@ -56,17 +59,11 @@ def chapter_step(scanner: Scanner, mention: Mention) -> int:
     return bool(phrases("next_chapter").closing(before)) - bool(phrases("prev_chapter").closing(before))
 
 
-def authors(scanner: Scanner, mention: Mention) -> list[Book]:
-    """The books that "James says in chapter two" may be from."""
-    before = lead(scanner, mention, 8)
-    return [
-        book
-        for at, (size, names) in booknames.listed_names(before).items()
-        if phrases("saying").opening(before[at + size :])
-        for name in names
-        if name.kind == "common"
-        for book in name.family
-    ]
+def books_named(scanner: Scanner, mention: Mention) -> list[Book]:
+    """What the sentence's last name may mean, as in "James says in chapter two"."""
+    listed = booknames.listed_names(lead(scanner, mention)).values()
+    names = [name for _, names in listed for name in names if name.kind in ("names", "common")]
+    return names[-1].family if names else []
 
 
 def _is_noun(scanner: Scanner, mention: Mention) -> bool:

@@ -90,6 +90,12 @@ def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> li
             for place in mention.places(book, _chapter_in_use(book, context, t)):
                 favour = IN_NOTES * context.noted(place.passage.first) + RECENT_BOOK * (book in recent)
                 meanings.append(_Meaning(place, points, why, favour))
+    if not meanings and not mention.chapters:  # "Peter in verse 28" may be a man in the open passage
+        return [
+            each
+            for ref in context.places(t)[:1]
+            for each in _within(mention, ref.book, ref.chapter, POSSIBLE)
+        ]
     return meanings
 
 
@@ -127,8 +133,8 @@ def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> 
         if meanings := _within(mention, ref.book, ref.chapter, points):
             if not mention.chapters:
                 return _here_or_home(scanner, mention, context, meanings, t)
-            authors = bare_numbers.authors(scanner, mention)
-            rivals = [] if ref.book in authors else authors
+            named = bare_numbers.books_named(scanner, mention)
+            rivals = [] if ref.book in named else named
             return [*(each for book in rivals for each in _within(mention, book, None, points)), *meanings]
     return _within(mention, home.book, home.chapter, POSSIBLE) if home else []
 

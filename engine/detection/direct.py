@@ -210,6 +210,7 @@ class Direct:
         name, before = mention.names[0], lead(spotted.grammar, mention, 4)
         books = name.books(mention.book_number)
         as_a_book = phrases("bookish").closing(before) > 1 or phrases("summons").closing(before)
+        as_a_book = as_a_book or (phrases("source").closing(before) and summoned(spotted.grammar, mention))
         unmistakable = mention.book_number or (
             name.kind == "names" and not phrases("not_bookish").closing(before)
         )

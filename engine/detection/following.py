@@ -130,6 +130,7 @@ class Follower:
         if match.score < (IN_USE / 2 if onward else IN_USE):
             return []
         self.evidence.accept(match)
+        self._mood.hear_verse_word(t)
         if (total := match.score + candidate.bonus) < BAR:
             return []
         following = context.opened == context.place
@@ -178,6 +179,10 @@ class Follower:
         if places and ranked[0].bonus < IN_HAND and not self._context.noted(Ref.at(best.index)):
             # Of verses with the same words, the one where the sermon is, however famous the others.
             best = next((each for each in same.values() if Ref.at(each.index).book == places[0].book), best)
+        if (place := self._context.place) and self._context.read_on and best.index < place.index:
+            # A reader who has been going forward has come to a refrain, and not gone back to it.
+            onward = (index for index in same if 0 < index - place.index <= REFRAIN_VERSES)
+            best = same.get(min(onward, default=best.index), best)
         ref = Ref.at(best.index)
         following = any(ref in chapter_of(place) or ref == place.step(1) for place in places)
         if places and ref == places[0].step(1) and ref not in self._chosen:

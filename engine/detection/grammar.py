@@ -14,7 +14,7 @@ from versecue.engine.detection.numbers import cardinal, ordinal, readings
 from versecue.engine.detection.plausibility import POSSIBLE, plausibility
 from versecue.engine.detection.words import STOP, Word
 
-MOST_GLUE = 6
+MOST_GLUE = 9
 LONGEST_LIST = 12
 ANCHOR_REACH = LONGEST_GUESS + 2
 NEAR_CHAPTERS = 6  # "Matthew 5-7" is chapters, and "John 3-16" a verse

@@ -48,6 +48,11 @@ class Mood:
         self._song_until = self._repeating_until = self._prayer_until = -1.0
         self._repeats.clear()
 
+    def hear_verse_word(self, t: float) -> None:
+        """The psalm's own "let us sing" announces no song."""
+        if self._song_until == t + SONG_ANNOUNCED_S:
+            self._song_until = -1.0
+
     def hear_new_verse(self) -> None:
         """Scripture repeats itself too, but a reading moves on."""
         self._repeating_until = -1.0

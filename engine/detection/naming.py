@@ -50,6 +50,8 @@ class NameScanner(Scanner):
     def _book_number(self, at: int) -> int | None:
         text = self.text(at)
         number = cardinal(text) or ordinal(text) or numerals().roman.get(text)
+        if cardinal(text) and self.text(at - 1) in phrases("outlining") and not self.mark(at - 1):
+            return None
         most = 4 if ordinal(text) else 3  # "Fourth John" is no book, and least of all the gospel
         return number if number and number <= most and not self.mark(at) else None
 
@@ -109,7 +111,7 @@ class NameScanner(Scanner):
             or any(self.mark(at) == STOP for at in range(start, end - 1))
             or all(text in phrases("no_book") or text in phrases("number") for text in texts)
             or any(map(cardinal, texts))
-            or texts[-1] in phrases("other_names")
+            or any(texts[-1] in phrases(each) for each in ("other_names", "chapter", "verse"))
             or (
                 len(texts[-1]) > 3
                 and (texts[-1] in phrases("no_book") or texts[-1] in phrases("not_bookish"))

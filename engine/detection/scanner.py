@@ -108,7 +108,7 @@ class Scanner:
 
     def _runs_on(self, at: int, across_stops: bool) -> bool:
         """Whether the number after a comma or a stop belongs with those before it."""
-        if self.texts[at + 1 : at + 2] == [":"] or self.counts(at + 1):
+        if self.texts[at + 1 : at + 2] == [":"] or self.counts(at + 1) or self.phrase("other_one", at):
             return False
         if self.mark(at - 1) != STOP:
             return True

@@ -10,7 +10,7 @@ from versecue.engine.detection.grammar import Grammar
 from versecue.engine.detection.intent import denied
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
-from versecue.engine.detection.numbers import is_round
+from versecue.engine.detection.numbers import cardinal, is_round
 from versecue.engine.detection.proposal import SURE
 from versecue.engine.detection.repairs import repaired
 from versecue.engine.detection.scanner import SMALL_COUNT
@@ -124,6 +124,7 @@ class Spotter:
         if not mention.names:
             return bool(following) and following[0] not in phrases("belonging")
         may_count = not mention.verse_labelled and first.verse <= SMALL_COUNT
+        may_count |= bool(seeing.mark(end - 2)) and cardinal(last_word.text) == 1  # "twenty, one of my…"
         return bool(following or last_word.mark) or not (
             may_count or citations[0].confidence < NEEDS_NO_FOLLOWER
         )
