@@ -18,6 +18,7 @@ IMPOSSIBLE = 2.8
 IN_CONTEXT = 3.0  # points for "verse ten" or "chapter four" with a passage open
 RECENT_BOOK = 0.6
 IN_NOTES = 0.8
+FAINT_LIKENESS = 0.67  # a name no more like a book than this is only offered
 MOST_MEANINGS = 3
 NEAR_VERSES = 4
 SAME_BREATH_S = 12.0
@@ -79,7 +80,8 @@ def _named(scanner: Scanner, mention: Mention, context: Context, t: float) -> li
     meanings = []
     for name in mention.names:
         points = plausibility(scanner, mention, name)
-        if mention.counted_chapters > 2:
+        faint = name.likeness < FAINT_LIKENESS and mention.chapters  # with none, only five books would fit
+        if faint or mention.counted_chapters > 2:
             points = min(points, POSSIBLE)
         books = name.books(mention.book_number)
         why = "the reference was spoken"

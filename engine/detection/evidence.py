@@ -124,7 +124,8 @@ class Evidence:
         match, reading = candidate.match, self.reading
         own = match.score - sum(word.gain for word in self._shared(match) if word.explained)
         overlaps = reading is not None and reading.ended >= match.began and not self._context.read_on
-        overlaps &= match.ended > self._turning_at  # a parallel may hold two of these verses in one
+        if reading and match.index != reading.index + 1:  # a parallel may hold two of these verses in one
+            overlaps &= match.ended > self._turning_at
         if reading and overlaps and min(own, match.score - reading.score) >= CORRECTION:
             own = max(own, match.score - CLEAR_LEAD)
         return own + candidate.bonus

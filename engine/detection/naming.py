@@ -83,6 +83,7 @@ class NameScanner(Scanner):
         must_be_book = (
             self.text(end).isalpha()
             and not cardinal(self.text(end))
+            and self.text(at) not in phrases("source")
             and (phrases("summons").closing(before) or phrases("bookish").closing(before) > 1)
         )
         least = max(

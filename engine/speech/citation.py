@@ -101,6 +101,15 @@ def find(words: Sequence[Word], first: int) -> Citation | None:
     return None
 
 
+def before_pause(words: Sequence[Word], first: int) -> Citation | None:
+    """People pause after "our reading is from Habakkuk", and its sound is gone when the numbers come."""
+    if len(words) <= first or words[-1].sure >= DOUBTFUL or is_part(words[-1]):
+        return None
+    ends = range(max(1, len(words) - LONGEST_NAME + 1), len(words) + 1)
+    summoned = any(_is_summoned([word.text for word in words[:end]]) for end in ends)
+    return Citation(len(words), 0, 0, BEFORE_LESS) if summoned else None
+
+
 def mended(
     words: Sequence[Word],
     citation: Citation,
@@ -111,7 +120,9 @@ def mended(
     at = citation.numbers_at
     heard = [word.text for word in words[:at]]
     if at > 1 and not is_name(words[at - 1]) and (book := _named(words[: at - 1])):
-        return _mended_chapter(words[: at + citation.length], at - 1, book, score)
+        return (
+            _mended_chapter(words[: at + citation.length], at - 1, book, score) if citation.length else None
+        )
     named = _named(words[:at])
     # A book that detection expects is in the prompt, which makes Whisper surer of it than the sound does.
     sure = words[at - 1].sure >= SURE and words[at - 1].plain not in plain(" ".join(expected)).split()
@@ -162,7 +173,11 @@ def _mended_chapter(
 def _is_summoned(texts: Sequence[str]) -> bool:
     """Whether the book that ends these words follows "turn to", or the like."""
     lead = plain(" ".join(text for text in texts[:-1] if text.title() not in ORDINALS)).split()
-    return bool(phrases("summons").closing(lead)) or phrases("bookish").closing(lead) > 1
+    summons = lead[:-1] if lead and lead[-1] in phrases("source") else lead
+    return (
+        any(phrases("summons").closing(each) for each in (lead, summons))
+        or phrases("bookish").closing(lead) > 1
+    )
 
 
 def _named(words: Sequence[Word]) -> Book | None:

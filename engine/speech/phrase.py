@@ -121,6 +121,8 @@ class Phrase:
 
         words, first = [*self._kept, *self._open], len(self._kept)
         found = citation.find(words, first)
+        if not found and self.quiet_s >= BREATH_S:
+            found = citation.before_pause(words, first)
         if not found or not (found.complete or self.quiet_s >= BREATH_S):
             return 0
         score = partial(self._whisper.likelihood, encoded, SCORING_PROMPT)

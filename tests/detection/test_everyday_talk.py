@@ -109,3 +109,10 @@ def test_a_man_in_the_passage_is_no_book(service):
 def test_a_psalm_that_calls_for_singing_is_still_followed(service):
     story = "Psalm 95 verse 1. | Come let us sing for joy to the Lord. | Now verse 6."
     assert told(service, story) == ["Ps.95.1", "Ps.95.6"]
+
+
+def test_a_name_that_is_only_faintly_like_a_book_is_offered(service):
+    assert told(service, "Now listen to wo be dire chapter one verse four.") == []
+    assert service.queue == ["Obad.1.4"]
+    service.say("This scripture comes from a Bacchic chapter three verse sixteen.")
+    assert service.live == "Rom.8.28"

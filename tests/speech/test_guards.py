@@ -73,6 +73,15 @@ def test_a_book_that_the_model_nearly_began_is_tried():
     assert mended("listen to jump? thirty two", scores, openings={"job": -2}) == "listen to Job"
 
 
+def test_a_name_before_a_pause_is_heard_again_only_after_a_summons():
+    heard = words("scripture comes from a? Bacchic.?")
+    scores = {"scripture comes from a Bacchic.": -13.6, "scripture comes from Habakkuk": -12.3}
+    heard[3] = replace(heard[3], openings={"habakkuk": -4})
+    better = citation.mended(heard, citation.before_pause(heard, 0), (), lambda text: scores.get(text, -50))
+    assert better == ["scripture", "comes", "from", "Habakkuk"]
+    assert citation.before_pause(words("my uncle comes from a? Bacchic.?"), 0) is None
+
+
 def test_a_book_without_that_chapter_is_no_rival():
     assert mended("in root? nine two", {"in root nine two": -10, "in Ruth nine two": -5}) is None
 
