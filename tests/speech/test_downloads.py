@@ -18,8 +18,9 @@ class Files(BaseHTTPRequestHandler):
         self.answer()
 
     def do_GET(self):
-        body = self.answer()
-        self.server.sent += self.wfile.write(body[: self.server.cut_at])
+        body = self.answer()[: self.server.cut_at]
+        self.server.sent += len(body)  # first, since the client may be done before the write returns
+        self.wfile.write(body)
 
     def answer(self):
         asked = self.headers["Range"] if self.server.ranges else None
