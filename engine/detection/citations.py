@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from versecue.engine.bible.books import Book
-from versecue.engine.bible.reference import Passage
+from versecue.engine.bible.reference import Passage, Ref
 from versecue.engine.detection import bare_numbers, booknames
-from versecue.engine.detection.context import Context, chapter_of
+from versecue.engine.detection.context import Aside, Context, chapter_of
 from versecue.engine.detection.intent import lead
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention, Place, cheapest
@@ -114,12 +114,8 @@ def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> 
     aside, places, home = context.aside_at(t), context.places(t), context.home(t)
     doubtful = bare_numbers.is_doubtful(scanner, mention) or (aside and aside.doubtful)
     points = POSSIBLE if doubtful else IN_CONTEXT
-    if mention.chapters and not mention.chapter_labelled:  # "3:22" might be a time, unless a book awaits it
-        if aside and not aside.chapter:
-            points = POSSIBLE if bare_numbers.is_time(scanner, mention) else points
-            return _within(mention, aside.book, None, points)
-        nearby = places and bare_numbers.is_nearby(scanner, mention, places[0].chapter)
-        return _within(mention, places[0].book, None, points if nearby else POSSIBLE) if places else []
+    if mention.chapters and not mention.chapter_labelled:
+        return _unlabelled(scanner, mention, aside, places, points)
     if aside:
         back_home = home.chapter if home and home.book == aside.book else None  # "back to Titus"
         if meanings := _within(mention, aside.book, aside.chapter or back_home, points):
@@ -139,6 +135,19 @@ def _unnamed(scanner: Scanner, mention: Mention, context: Context, t: float) -> 
             rivals = [] if ref.book in named else named
             return [*(each for book in rivals for each in _within(mention, book, None, points)), *meanings]
     return _within(mention, home.book, home.chapter, POSSIBLE) if home else []
+
+
+def _unlabelled(
+    scanner: Scanner, mention: Mention, aside: Aside | None, places: list[Ref], points: float
+) -> list[_Meaning]:
+    """ "3:22" might be a time, unless a book awaits it."""
+    if aside and not aside.chapter:
+        book, sure = aside.book, not bare_numbers.is_time(scanner, mention)
+    elif places:
+        book, sure = places[0].book, bare_numbers.is_nearby(scanner, mention, places[0].chapter)
+    else:
+        return []
+    return _within(mention, book, None, points if sure else POSSIBLE)
 
 
 def _within(mention: Mention, book: Book, chapter: int | None, points: float) -> list[_Meaning]:

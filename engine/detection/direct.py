@@ -15,7 +15,7 @@ from versecue.engine.detection.context import (
     chapter_of,
     span,
 )
-from versecue.engine.detection.intent import about_another_day, lead, stands_alone, summoned
+from versecue.engine.detection.intent import about_another_day, calls_for_book, lead, stands_alone, summoned
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
 from versecue.engine.detection.mood import Mood
@@ -209,8 +209,8 @@ class Direct:
         mention, aside = spotted.mention, self._context.aside_at(t)
         name, before = mention.names[0], lead(spotted.grammar, mention, 4)
         books = name.books(mention.book_number)
-        as_a_book = phrases("bookish").closing(before) > 1 or phrases("summons").closing(before)
-        as_a_book = as_a_book or (phrases("source").closing(before) and summoned(spotted.grammar, mention))
+        told = summoned(spotted.grammar, mention)
+        as_a_book = calls_for_book(before) or (told and phrases("source").closing(before))
         unmistakable = mention.book_number or (
             name.kind == "names" and not phrases("not_bookish").closing(before)
         )
@@ -219,7 +219,7 @@ class Direct:
             return
         in_use = [*([aside.book] if aside else []), *(ref.book for ref in self._context.places(t)[:1])]
         if books[0] not in in_use:
-            finding_it = as_a_book and summoned(spotted.grammar, mention)
+            finding_it = as_a_book and told
             self._context.aside = Aside(books[0], None, t + (FINDING_BOOK_S if finding_it else BOOK_ASIDE_S))
 
     def _hint_any_book(self, mention: Mention, t: float) -> None:

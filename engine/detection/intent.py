@@ -24,6 +24,11 @@ def summoned(scanner: Scanner, mention: Mention) -> bool:
     return _last_of(lead(scanner, mention), "remarking", "summons", reach=SUMMONS_REACH) == "summons"
 
 
+def calls_for_book(before: Sequence[str]) -> bool:
+    """After "the book of" or "turn to", what comes next is a book."""
+    return phrases("bookish").closing(before) > 1 or bool(phrases("summons").closing(before))
+
+
 def about_another_day(before: Sequence[str]) -> bool:
     """Unless "today" came later: "last week was Psalm 34; today turn to Psalm 35"."""
     return _last_of(before, "today", "elsewhen", reach=len(before)) == "elsewhen"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from versecue.engine.detection import booknames
 from versecue.engine.detection.booknames import Name
+from versecue.engine.detection.intent import calls_for_book
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
 from versecue.engine.detection.numbers import cardinal, numerals, ordinal
@@ -84,12 +85,12 @@ class NameScanner(Scanner):
             self.text(end).isalpha()
             and not cardinal(self.text(end))
             and self.text(at) not in phrases("source")
-            and (phrases("summons").closing(before) or phrases("bookish").closing(before) > 1)
+            and calls_for_book(before)
         )
         least = max(
             [
                 0.0 if must_be_book else PHRASE_LIKENESS if later else WORD_LIKENESS,
-                *(guess[0].likeness - WHOLE_NAME * bool(must_be_book) for guess in later if guess),
+                *(guess[0].likeness - WHOLE_NAME * must_be_book for guess in later if guess),
             ]
         )
         no_chapter = self.text(end) in phrases("verse")

@@ -1,7 +1,7 @@
 """How much a mention looks like a reference, and not like "my job, 9 to 5"."""
 
 from versecue.engine.detection.booknames import Name
-from versecue.engine.detection.intent import lead, summoned
+from versecue.engine.detection.intent import calls_for_book, lead, summoned
 from versecue.engine.detection.language import phrases
 from versecue.engine.detection.mention import Mention
 from versecue.engine.detection.scanner import Scanner
@@ -41,7 +41,7 @@ def _setting_points(scanner: Scanner, mention: Mention, distinctive: bool) -> fl
         scanner.texts[mention.end : mention.end + 3]
     )
     points = 0.0
-    if bookish > 1 or phrases("summons").closing(before):
+    if calls_for_book(before):
         points = 1.5
     elif phrases("not_bookish").closing(before) and not (labelled_in_words or distinctive or quoted):
         points = -2.5

@@ -13,6 +13,7 @@ import jellyfish
 from rapidfuzz.distance import Indel
 
 from versecue.engine.bible.books import BOOKS, Book
+from versecue.engine.detection.intent import calls_for_book
 from versecue.engine.detection.language import entries, phrases
 from versecue.engine.detection.numbers import is_round, numerals
 from versecue.engine.speech.word import Word, plain
@@ -173,11 +174,9 @@ def _mended_chapter(
 def _is_summoned(texts: Sequence[str]) -> bool:
     """Whether the book that ends these words follows "turn to", or the like."""
     lead = plain(" ".join(text for text in texts[:-1] if text.title() not in ORDINALS)).split()
-    summons = lead[:-1] if lead and lead[-1] in phrases("source") else lead
-    return (
-        any(phrases("summons").closing(each) for each in (lead, summons))
-        or phrases("bookish").closing(lead) > 1
-    )
+    if calls_for_book(lead):
+        return True
+    return bool(lead and lead[-1] in phrases("source") and phrases("summons").closing(lead[:-1]))
 
 
 def _named(words: Sequence[Word]) -> Book | None:
